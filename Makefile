@@ -1,0 +1,110 @@
+# Nothing here looks for a package while make reads this file, so `make setup bench` works where they are missing.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+SUITESPARSE_INCLUDE ?= /usr/include/suitesparse
+MAKEFLAGS += --no-print-directory -j$(shell nproc 2>/dev/null || echo 2)
+
+PACKAGES := gcc libc6-dev libgsl-dev libsuitesparse-dev libexpat1-dev libjansson-dev libcunit1-dev gnuplot-nox hyperfine
+LINT_PACKAGES := clang-format clang-tidy
+
+# -ffp-contract=off: the interpreter and compiled models must round alike.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -I. -Iinclude -isystem $(SUITESPARSE_INCLUDE)
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
+            -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla
+LIBRARIES := -lgsl -lgslcblas -lklu -lbtf -lcholmod -lexpat -ldl -lm
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
+LIBRARY_FOLDERS := support integrators mbd problems
+SOURCE_FOLDERS := $(LIBRARY_FOLDERS) bench cli
+HEADERS := $(wildcard $(foreach folder,include $(SOURCE_FOLDERS) tests,$(folder)/*.h $(folder)/*/*.h))
+EMBEDDED := $(sort $(wildcard problems/*.csv problems/models/* problems/awkward/* bench/report/*.css))
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_FOLDERS)) $(BUILD)/obj/embedded_files.o
+ALL_OBJECTS := $(call objects,$(SOURCE_FOLDERS) tests) $(BUILD)/obj/embedded_files.o
+
+# Goals named beside `setup` wait for it.
+AFTER_SETUP := $(filter setup setup-lint,$(MAKECMDGOALS))
+
+.PHONY: all help setup setup-lint test test-sanitized bench bench-quick publish lint check-format check-warnings format clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/stifflab $(BUILD)/libstifflab.a $(BUILD)/libstifflab.so ## Build the command and the library (the default)
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "  make %-15s %s\n", $$1, $$2}'
+
+setup: ## Install the packages that building, testing and benchmarking need
+	@tools/setup.sh $(PACKAGES)
+
+setup-lint: setup ## The same, and the linters
+	@tools/setup.sh $(LINT_PACKAGES)
+
+test: all $(BUILD)/run-tests ## Run the tests; ONLY=word picks suites by name
+	@CC='$(CC)' LDFLAGS='$(LDFLAGS)' $(BUILD)/run-tests $(BUILD) $(ONLY)
+
+test-sanitized: | $(AFTER_SETUP) ## Run the tests under AddressSanitizer and UBSan
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' LDFLAGS='$(SANITIZERS)' test
+
+bench: all ## Run the standard suite (about three minutes) into results/latest
+	@$(BUILD)/stifflab bench -o results/latest
+
+bench-quick: all ## Run a short, rough version of it into build/bench-quick
+	@$(BUILD)/stifflab bench --quick -o $(BUILD)/bench-quick
+
+publish: ## Replace results/published with results/latest
+	@test -f results/latest/index.html || { echo "Run 'make bench' first." >&2; exit 1; }
+	rm -rf results/published
+	cp -r results/latest results/published
+
+lint: check-format check-warnings $(addprefix tidy/,$(call sources,$(SOURCE_FOLDERS) tests)) ## Check format, strict warnings and clang-tidy
+
+check-format: | $(AFTER_SETUP)
+	@clang-format --dry-run --Werror $(call sources,$(SOURCE_FOLDERS) tests) $(HEADERS)
+
+check-warnings: | $(AFTER_SETUP)
+	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(call sources,$(SOURCE_FOLDERS))
+
+tidy/%: | $(AFTER_SETUP)
+	@report=$$(clang-tidy --quiet $* -- $(LANGUAGE) 2>&1) || { echo "$$report"; exit 1; }
+
+format: | $(AFTER_SETUP) ## Format the C code in place
+	@clang-format -i $(call sources,$(SOURCE_FOLDERS) tests) $(HEADERS)
+
+clean: ## Remove what was built
+	rm -rf $(BUILD)
+
+$(BUILD)/stifflab: $(call objects,cli bench) $(BUILD)/libstifflab.a
+	@echo "LINK $@"
+	@$(CC) $(LDFLAGS) -o $@ $^ -ljansson $(LIBRARIES)
+
+$(BUILD)/run-tests: $(call objects,tests bench) $(BUILD)/libstifflab.a
+	@echo "LINK $@"
+	@$(CC) $(LDFLAGS) -o $@ $^ -lcunit -ljansson -pthread $(LIBRARIES)
+
+$(BUILD)/libstifflab.a: $(LIBRARY_OBJECTS)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/libstifflab.so: $(LIBRARY_OBJECTS)
+	@$(CC) $(LDFLAGS) -shared -o $@ $^ $(LIBRARIES)
+
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP
+$(BUILD)/obj/tests/%.o: WARNINGS := -Wall
+$(BUILD)/obj/bench/machine.o: LANGUAGE += -DSL_BUILD_FLAGS='"$(CFLAGS)"'
+
+$(BUILD)/obj/%.o: %.c Makefile | $(AFTER_SETUP)
+	@echo "CC $<"
+	@mkdir -p $(@D)
+	@$(COMPILE) -c -o $@ $<
+
+$(BUILD)/obj/embedded_files.o: tools/embed.sh $(EMBEDDED) problems/models problems/awkward | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@tools/embed.sh $(EMBEDDED) > $(@:.o=.c)
+	@$(COMPILE) -Wno-overlength-strings -c -o $@ $(@:.o=.c)
+
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+-include $(ALL_OBJECTS:.o=.d)

@@ -1,0 +1,235 @@
+/* The step loop and error control. */
+#include "integrators/driver/solver.h"
+#include "integrators/views/mechanical.h"
+#include <float.h>
+
+/* A fraction of a step that is not worth a step of its own. */
+static const double sliver = 1e-9;
+
+static void set_weights(sl_stage *stage) {
+    const double *x = stage->x_new;
+    for (int i = 0; i < stage->layout.tested; i++) stage->weight[i] = 1 / (stage->atol + stage->rtol * fabs(x[i]));
+    /* An algebraic unknown is known no better than the rounding in the terms that fix it. */
+    if (stage->layout.tested == stage->layout.w) return;
+    const double rounding = 50 * DBL_EPSILON * sl_largest(stage->layout.tested, x);
+    for (int i = stage->layout.w; i < stage->layout.tested; i++)
+        if (stage->weight[i] * rounding > 1) stage->weight[i] = 1 / rounding;
+}
+
+/* A step that even a first-order method would take within the tolerance, from a difference for x''. */
+static double first_step(sl_solver *solver, double room) {
+    sl_stage *stage = &solver->stage;
+    const int n = stage->layout.w;
+    double *slope = solver->old_slope, *bend = solver->new_slope, *x = solver->x_trial;
+    sl_copy(stage->layout.total, x, stage->x_new);
+    if (sl_derivative(stage, 0, x, slope) != SL_OK) return 1e-6 * room;
+    const double probe = sl_min(0.01 * sl_max(1, sl_norm(stage, x)) / sl_norm(stage, slope), 1e-4 * room);
+    sl_add_scaled(n, x, stage->direction * probe, slope);
+    if (sl_derivative(stage, stage->direction * probe, x, bend) != SL_OK) return 0.01 * probe;
+    sl_add_scaled(n, bend, -1, slope);
+    sl_fill(stage->layout.tested - n, bend + n, 0);
+    const double h = sl_min(0.5 * sqrt(probe / sl_norm(stage, bend)), 100 * probe),
+                 limit = stage->system->plan.first_h_max;
+    return sl_max(limit > 0 ? sl_min(h, limit) : h, 1e-100 * room);
+}
+
+/* The size of the next step, before switches are thought of. */
+static double planned_step(sl_solver *solver, double room) {
+    const sl_stage *stage = &solver->stage;
+    if (!stage->adaptive) {
+        const double h = solver->run.h,
+                     grid_point = solver->run.grid_start + stage->direction * (double)(solver->run.grid_steps + 1) * h;
+        const double step = sl_ahead(solver, solver->run.t, grid_point);
+        return room - step < sliver * h + 4 * DBL_EPSILON * fabs(grid_point) ? room : step;
+    }
+    if (solver->run.h == 0) solver->run.h = first_step(solver, room);
+    const double h_max = stage->system->plan.h_max, h = h_max > 0 ? sl_min(solver->run.h, h_max) : solver->run.h;
+    if (room <= h * (1 + sliver)) return room;
+    return room < 1.5 * h && solver->stepper->control == SL_ESTIMATES ? room / 2 : h;
+}
+
+/* Falling below a floor of zero counts as an error of that size; what the tolerance lets pass is clipped. */
+static bool clip_to_floor(sl_stage *stage, double *x) {
+    bool clipped = false;
+    SL_EACH (i, stage->system->non_negative) {
+        if (x[*i] >= 0) continue;
+        stage->error[*i] = sl_max(fabs(stage->error[*i]), -x[*i]);
+        x[*i] = 0;
+        clipped = true;
+    }
+    return clipped;
+}
+
+/* Tries a step into x_trial. A step that fails leaves *error infinite. */
+static sl_status attempt(sl_solver *solver, double *h, double *error) {
+    sl_stage *stage = &solver->stage;
+    const sl_stepper *stepper = solver->stepper;
+    double *x = solver->x_trial;
+    *error = INFINITY;
+    sl_copy(stage->layout.total, x, stage->x_new);
+    SL_TRY(stepper->step(stage, solver->run.t, *h, x));
+    if (stepper->control == SL_OWN_CONTROL) *h = stage->h;
+    const int bad = sl_first_not_finite(stage->n, x);
+    if (bad >= 0) return sl_fail(stage, SL_NOT_FINITE, bad);
+
+    bool moved = stage->keeps_non_negative && clip_to_floor(stage, x);
+    const double size = stage->adaptive && stepper->control == SL_ESTIMATES ? sl_norm(stage, stage->error) : 0;
+    if (!(size <= 1)) {
+        *error = size;
+        return sl_fail(stage, SL_TOO_INACCURATE, sl_worst_entry(stage, stage->error));
+    }
+    if (stage->constraint_block && (stepper->view == SL_ODE || stepper->view == SL_RESIDUAL)) {
+        SL_TRY(sl_project(stage, solver->run.t + *h, x));
+        if (stepper->view == SL_RESIDUAL) SL_TRY(sl_block_solve(stage->algebraic_block, solver->run.t + *h, x));
+        moved = true;
+    }
+    stage->moved = moved;
+    *error = size;
+    return SL_OK;
+}
+
+static void accept_step(sl_solver *solver, double h, double error) {
+    sl_stage *stage = &solver->stage;
+    double *const spare = stage->x_old;
+    stage->x_old = stage->x_new;
+    stage->x_new = solver->x_trial;
+    solver->x_trial = spare;
+    stage->t_old = solver->run.t;
+    stage->h = h;
+    solver->run.t += h;
+    solver->run.slopes_ready = false;
+    stage->counters.of[SL_STEPS]++;
+
+    double factor = 1;
+    if (solver->stepper->accept)
+        factor = solver->stepper->accept(stage, error);
+    else if (stage->adaptive)
+        factor = sl_step_factor(error, stage->error_order);
+    if (stage->adaptive) {
+        solver->run.h = fabs(h) * (stage->rejections > 0 ? sl_min(factor, 1) : factor);
+    } else if (fabs(fabs(h) - solver->run.h) < 1e-6 * solver->run.h) {
+        solver->run.grid_steps++;
+    } else {
+        solver->run.grid_start = solver->run.t;
+        solver->run.grid_steps = 0;
+    }
+}
+
+/* Only an adaptive step may be tried again, shorter. */
+static bool shorten(sl_solver *solver, double h, double error) {
+    sl_stage *stage = &solver->stage;
+    if (!stage->adaptive || solver->stepper->control != SL_ESTIMATES) return false;
+    stage->counters.of[SL_REJECTED]++;
+    const double factor = isfinite(error) ? sl_min(0.9 * sl_step_factor(error, stage->error_order), 0.8) : 0.25;
+    solver->run.h = fabs(h) * (++stage->rejections > 2 ? sl_min(factor, 0.25) : factor);
+    return stage->rejections < 100;
+}
+
+static void stop_at_clock(sl_solver *solver) {
+    sl_copy(solver->stage.layout.total, solver->x_crossing, solver->stage.x_new);
+    solver->run.at_crossing = true;
+    solver->run.crossing_time = solver->run.clear_until;
+}
+
+/* One accepted step, or none if a clock crosses right here. */
+static sl_status take_step(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    const double t_end = stage->end - stage->origin, room = sl_ahead(solver, solver->run.t, t_end);
+    if (stage->adaptive) set_weights(stage);
+    stage->rejections = 0;
+    for (;;) {
+        const double planned = planned_step(solver, room);
+        if (stage->adaptive && planned < room && planned <= 8 * DBL_EPSILON * fabs(solver->run.t)) {
+            if (stage->rejections == 0) sl_fail(stage, SL_TOO_INACCURATE, sl_worst_entry(stage, stage->error));
+            return sl_explain_failure(solver, SL_FAILED, true);
+        }
+        double asked = stage->direction * planned, error = 0;
+        const bool ends_at_clock = sl_look_ahead(solver, &asked);
+        const double negligible =
+            (stage->adaptive ? 1e-20 : sliver) * planned + 4 * DBL_EPSILON * fabs(sl_time_at(solver, solver->run.t));
+        if (ends_at_clock && fabs(asked) <= negligible) {
+            stop_at_clock(solver);
+            return SL_OK;
+        }
+        double h = asked;
+        const sl_status status = attempt(solver, &h, &error);
+        if (status == SL_OK) {
+            accept_step(solver, h, error);
+            if (fabs(h) == room) solver->run.t = t_end;
+            if (!stage->adaptive) SL_TRY(sl_check_growth(solver));
+            if (solver->state_watch_count > 0 && sl_scan_step(solver) != SL_OK)
+                return sl_explain_failure(solver, SL_FAILED, false);
+            if (ends_at_clock && h == asked && !solver->run.at_crossing) stop_at_clock(solver);
+            return SL_OK;
+        }
+        if (status != SL_FAILED || !shorten(solver, h, error)) return sl_explain_failure(solver, status, true);
+    }
+}
+
+static sl_status check_request(sl_solver *solver, double time, sl_error *error) {
+    const sl_stage *stage = &solver->stage;
+    if (solver->settings.fault.status != SL_OK) {
+        solver->settings.fault.status = SL_OK;
+        return sl_error_set(error, SL_INVALID, "%s", solver->settings.fault.message);
+    }
+    if (!isfinite(time)) return sl_error_set(error, SL_INVALID, "the time to advance to is not finite");
+    if (sl_ahead(solver, solver->run.shown_time, time) < 0)
+        return sl_error_set(error, SL_INVALID, "the solver is at t = %.17g and cannot go back to %.17g",
+                            solver->run.shown_time, time);
+    if (solver->stepper->control == SL_FIXED && solver->settings.step == 0 && sl_model_step(stage->system) == 0)
+        return sl_error_set(error, SL_INVALID, "%s needs a step size, and the model gives none", solver->stepper->name);
+    return SL_OK;
+}
+
+/* The first request that leads anywhere sets the direction. */
+static void aim(sl_solver *solver, double time) {
+    sl_stage *stage = &solver->stage;
+    const double t_end = solver->settings.t_end;
+    if (stage->direction == 0 && time != stage->origin) stage->direction = time > stage->origin ? 1 : -1;
+    stage->end = sl_ahead(solver, time, t_end) > 0 ? t_end : time;
+    stage->keeps_non_negative &= stage->direction >= 0;
+}
+
+static sl_status move(sl_solver *solver) {
+    if (solver->settings.interrupt && solver->settings.interrupt(solver->settings.user)) return SL_INTERRUPTED;
+    const sl_stage *stage = &solver->stage;
+    if (++solver->run.moves % 256 == 0 && stage->system->methods->tune)
+        solver->run.compile_seconds += stage->system->methods->tune(stage->instance);
+    if (solver->settings.max_steps > 0 || solver->run.moves % 256 == 0) SL_TRY(sl_check_pace(solver));
+    return take_step(solver);
+}
+
+static sl_status run_until(sl_solver *solver, double time, bool one_step, sl_error *error) {
+    SL_TRY(check_request(solver, time, error));
+    sl_status status = solver->run.ending.status;
+    if (status == SL_OK) aim(solver, time);
+    if (status == SL_OK && !solver->run.started) status = sl_start(solver);
+
+    const long steps_before = solver->stage.counters.of[SL_STEPS];
+    double left = 0;
+    while (status == SL_OK) {
+        left = sl_ahead(solver, solver->run.t, time - solver->stage.origin);
+        if (solver->run.at_crossing && left >= 0)
+            status = sl_pass_crossing(solver);
+        else if (left <= 0 || (one_step && solver->stage.counters.of[SL_STEPS] > steps_before))
+            break;
+        else
+            status = move(solver);
+    }
+
+    const bool arrived = status == SL_OK && left <= 0;
+    solver->run.shown_t = arrived ? time - solver->stage.origin : solver->run.t;
+    solver->run.shown_time = arrived ? time : sl_time_at(solver, solver->run.t);
+    solver->run.values_ready = false;
+    if (status == SL_INTERRUPTED)
+        return sl_error_set(error, status, "interrupted at t = %.10g", solver->run.shown_time);
+    if (error) {
+        error->status = SL_OK;
+        error->message[0] = '\0';
+        if (status != SL_OK) *error = solver->run.ending;
+    }
+    return status;
+}
+
+sl_status sl_solver_advance(sl_solver *solver, double t, sl_error *error) { return run_until(solver, t, false, error); }
+sl_status sl_solver_step(sl_solver *solver, double t, sl_error *error) { return run_until(solver, t, true, error); }

@@ -1,0 +1,69 @@
+/* The solution between steps, and what the caller sees of it. */
+#include "integrators/driver/solver.h"
+#include "integrators/views/mechanical.h"
+
+void sl_interpolate_linearly(sl_stage *stage, double t, double *x) {
+    const double s = (t - stage->t_old) / stage->h;
+    for (int i = 0; i < stage->layout.total; i++) x[i] = stage->x_old[i] + s * (stage->x_new[i] - stage->x_old[i]);
+}
+
+void sl_interpolate_cubic(sl_stage *stage, double t, const double *old_slope, const double *new_slope, double *x) {
+    const double h = stage->h, s = (t - stage->t_old) / h;
+    sl_interpolate_linearly(stage, t, x);
+    for (int i = 0; i < stage->layout.w; i++) {
+        const double rise = stage->x_new[i] - stage->x_old[i];
+        x[i] += s * (1 - s) * ((1 - s) * (h * old_slope[i] - rise) - s * (h * new_slope[i] - rise));
+    }
+}
+
+static sl_status find_slopes(sl_solver *solver, double *x) {
+    sl_stage *stage = &solver->stage;
+    if (solver->run.slopes_ready) return SL_OK;
+    sl_copy(stage->layout.total, x, stage->x_old);
+    SL_TRY(sl_derivative(stage, stage->t_old, x, solver->old_slope));
+    sl_copy(stage->layout.total, x, stage->x_new);
+    SL_TRY(sl_derivative(stage, stage->t_old + stage->h, x, solver->new_slope));
+    solver->run.slopes_ready = true;
+    return SL_OK;
+}
+
+static void interpolate(sl_solver *solver, double t, double *x) {
+    sl_stage *stage = &solver->stage;
+    if (solver->stepper->interpolate)
+        solver->stepper->interpolate(stage, t, x);
+    else if (solver->stepper->order > 1 && find_slopes(solver, x) == SL_OK)
+        sl_interpolate_cubic(stage, t, solver->old_slope, solver->new_slope, x);
+    else
+        sl_interpolate_linearly(stage, t, x);
+    if (stage->keeps_non_negative)
+        SL_EACH (i, stage->system->non_negative) x[*i] = sl_max(0, x[*i]);
+}
+
+sl_status sl_state_at(sl_solver *solver, double t, double *x) {
+    sl_stage *stage = &solver->stage;
+    const bool at_end = stage->h == 0 || sl_ahead(solver, t, stage->t_old + stage->h) <= 1e-15 * fabs(t);
+    sl_copy(stage->layout.total, x, stage->x_new);
+    if (!at_end) interpolate(solver, t, x);
+    if (!at_end && solver->stepper->view != SL_REDUCED) SL_TRY(sl_project(stage, t, x));
+    return sl_block_solve(stage->algebraic_block, t, x);
+}
+
+double sl_solver_time(const sl_solver *solver) { return solver->run.shown_time; }
+
+/* Looking at the solution is no part of the run's work, and is not counted. Outputs follow their switches freely. */
+const double *sl_solver_state(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    if (solver->run.values_ready) return solver->values;
+    const sl_counters counters = stage->counters;
+    if (sl_state_at(solver, solver->run.shown_t, solver->x_shown) != SL_OK)
+        sl_fill(stage->layout.total - stage->layout.w, solver->x_shown + stage->layout.w, NAN);
+    stage->system->methods->evaluate(stage->instance, SL_VALUES, solver->run.shown_time, solver->x_shown,
+                                     solver->values);
+    stage->counters = counters;
+    solver->run.values_ready = true;
+    return solver->values;
+}
+
+const double *sl_solver_values(sl_solver *solver) {
+    return sl_solver_state(solver) + solver->stage.system->first_shown;
+}

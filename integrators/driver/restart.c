@@ -1,0 +1,231 @@
+/* The start, and the fresh start at each crossing: events fire, switches settle, and the state is made consistent. */
+#include "integrators/driver/solver.h"
+#include "integrators/views/mechanical.h"
+
+enum { MOST_REPEATS = 100 };
+
+static const sl_watcher *watcher_at(const sl_solver *solver, int k) { return &solver->stage.system->watchers[k]; }
+
+static void read_watchers(const sl_solver *solver, double t, const double *x, double *values) {
+    if (solver->state_watch_count > 0) sl_evaluate(&solver->stage, SL_WATCHED, t, x, values);
+    if (solver->watch_count > solver->state_watch_count)
+        sl_evaluate(&solver->stage, SL_CLOCKS, t, x, values + solver->state_watch_count);
+}
+
+/* Gives each switch the side that its function is on. Returns one that changed, or -1. */
+static int update_switches(sl_solver *solver) {
+    int changed = -1;
+    read_watchers(solver, 0, solver->stage.x_new, solver->watched);
+    for (int k = 0; k < solver->watch_count; k++) {
+        const sl_watch *watch = &solver->watches[k];
+        const double side = sl_side_of(watcher_at(solver, k), solver->watched[k]);
+        if (watcher_at(solver, k)->kind == SL_EVENT || watch->retired) continue;
+        if (isnan(side) ? isnan(watch->side) : !isnan(watch->side) && sl_in_cell(watch, solver->watched[k])) continue;
+        sl_set_side(solver, k, side, 0);
+        changed = k;
+    }
+    return changed;
+}
+
+static sl_status solve_constraints_and_algebra(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    sl_status status = sl_project(stage, 0, stage->x_new);
+    if (status == SL_OK) status = sl_block_search(stage->algebraic_block, 0, stage->x_new);
+    return status == SL_OK ? SL_OK : sl_explain_failure(solver, status, false);
+}
+
+/* Switches may read algebraic unknowns and each other, so the two take turns until nothing changes. */
+static sl_status make_consistent(sl_solver *solver) {
+    int changed = update_switches(solver);
+    for (int round = 0; round < solver->watch_count + MOST_REPEATS; round++) {
+        SL_TRY(solve_constraints_and_algebra(solver));
+        changed = update_switches(solver);
+        if (changed < 0) return SL_OK;
+    }
+    return sl_end_run(solver, SL_FAILED,
+                      "%s has no consistent side: each choice leads to the other. Smooth it, for example with tanh",
+                      watcher_at(solver, changed)->name);
+}
+
+static void log_event(sl_arena *arena, void *context) {
+    sl_solver *solver = context;
+    SL_PUSH(arena, solver->events, (sl_fired_event){NULL, solver->stage.origin});
+}
+
+static sl_status fire(sl_solver *solver, const sl_watcher *event) {
+    sl_stage *stage = &solver->stage;
+    sl_evaluate(stage, SL_JUMPS, 0, stage->x_new, solver->jumps);
+    if (solver->jumps[event->first_jump] == 0) return SL_OK;
+    if (sl_first_not_finite(event->jump_count + 1, solver->jumps + event->first_jump) >= 0)
+        return sl_end_run(solver, SL_FAILED, "event '%s' has a formula with no finite value here", event->name);
+    if (sl_try(stage->arena, log_event, solver, NULL) != SL_OK) return sl_explain_failure(solver, SL_NO_MEMORY, false);
+    solver->events.at[solver->events.count - 1].name = event->name;
+    for (int i = event->first_jump + 1; i <= event->first_jump + event->jump_count; i++) {
+        const sl_target *target = &stage->system->targets[i];
+        (target->is_parameter ? stage->parameters : stage->x_new)[target->index] = solver->jumps[i];
+    }
+    SL_TRY(make_consistent(solver));
+    return event->stops ? sl_end_run(solver, SL_STOPPED, "event '%s' ended the run", event->name) : SL_OK;
+}
+
+/* Follows each event's function to its new side, and marks those that thereby fire. One that has just fired and is
+ * still within rounding of zero keeps its old side for now. Returns one that is marked, or -1. */
+static int mark_events(sl_solver *solver) {
+    int marked = -1;
+    for (int k = 0; k < solver->watch_count; k++) {
+        sl_watch *watch = &solver->watches[k];
+        const double value = solver->watched[k], side = sl_side_of(watcher_at(solver, k), value);
+        if (watcher_at(solver, k)->kind != SL_EVENT) continue;
+        if (watch->crossed ? fabs(value) <= watch->slack : !isnan(watch->side) && sl_in_cell(watch, value)) continue;
+        watch->fires = !watch->crossed && sl_triggers(watcher_at(solver, k), watch->side, side);
+        watch->crossed = watch->rebounding = false;
+        sl_set_side(solver, k, side, 0);
+        if (watch->fires) marked = k;
+    }
+    return marked;
+}
+
+static int next_to_fire(const sl_solver *solver) {
+    int next = -1;
+    for (int k = 0; k < solver->watch_count; k++)
+        if (solver->watches[k].fires &&
+            (next < 0 || watcher_at(solver, k)->first_jump < watcher_at(solver, next)->first_jump))
+            next = k;
+    return next;
+}
+
+/* Events of one moment run in the order of the model, and their jumps may set off more. */
+static sl_status fire_marked_events(sl_solver *solver) {
+    for (int round = 0;; round++) {
+        for (int k = next_to_fire(solver); k >= 0; k = next_to_fire(solver)) {
+            solver->watches[k].fires = false;
+            SL_TRY(fire(solver, watcher_at(solver, k)));
+        }
+        const int marked = mark_events(solver);
+        if (marked < 0) return SL_OK;
+        if (round > solver->watch_count + MOST_REPEATS)
+            return sl_end_run(solver, SL_FAILED,
+                              "event '%s' is set off again and again by the jumps of this one moment",
+                              watcher_at(solver, marked)->name);
+    }
+}
+
+/* An event that is left at zero either heads back, like a bouncing ball, and stays armed; or it waits to leave zero. */
+static void rearm_events(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    double *x = solver->x_trial, *soon = solver->samples[0][0];
+    bool probed = false;
+    for (int k = 0; k < solver->watch_count; k++) {
+        sl_watch *watch = &solver->watches[k];
+        if (watch->crossed && watcher_at(solver, k)->kind == SL_EVENT) {
+            if (!probed) {
+                sl_copy(stage->layout.total, x, stage->x_new);
+                if (sl_rates_of(stage, SL_RATES, 0, x, solver->old_slope) == SL_OK)
+                    sl_add_scaled(stage->layout.w, x, 1e-6 * stage->h, solver->old_slope);
+                read_watchers(solver, 1e-6 * stage->h, x, soon);
+                probed = true;
+            }
+            watch->rebounding = watch->side * (soon[k] - solver->watched[k]) > 0;
+            sl_set_side(solver, k, watch->rebounding ? watch->side : 0, watch->slack);
+        }
+        watch->crossed = false;
+    }
+}
+
+static sl_status restart_stepper(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    solver->run.t = solver->run.grid_start = stage->t_old = stage->h = 0;
+    solver->run.grid_steps = 0;
+    solver->run.clear_until = stage->origin;
+    solver->run.clock_crosses = false;
+    if (stage->adaptive) solver->run.h = 0;
+    stage->moved = true;
+    stage->keeps_non_negative = stage->adaptive && solver->stepper->control == SL_ESTIMATES && stage->direction >= 0 &&
+                                stage->system->non_negative.count > 0;
+    SL_EACH (i, stage->system->non_negative) stage->keeps_non_negative &= stage->x_new[*i] >= 0;
+    const sl_status status = solver->stepper->restart ? solver->stepper->restart(stage, stage->x_new) : SL_OK;
+    return status == SL_OK ? SL_OK : sl_explain_failure(solver, status, false);
+}
+
+static void report_projection(sl_solver *solver) {
+    const sl_stage *stage = &solver->stage;
+    double *move = solver->x_trial;
+    for (int i = 0; i < stage->layout.z; i++) move[i] = stage->x_new[i] - stage->system->start[i];
+    const int i = sl_largest_at(stage->layout.z, move);
+    if (stage->constraint_block && fabs(move[i]) > 1e-10 * sl_max(1, sl_largest(stage->layout.z, stage->x_new)))
+        sl_warn(solver, "the start values miss a constraint and were projected onto it; %s moved most, by %.3g",
+                stage->system->unknown_names[i], move[i]);
+}
+
+sl_status sl_start(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    solver->run.started = true;
+    stage->adaptive = solver->stepper->control != SL_FIXED && solver->settings.step == 0;
+    solver->run.h = solver->settings.step > 0 ? solver->settings.step : sl_model_step(stage->system);
+    for (int k = 0; k < solver->watch_count; k++) {
+        solver->watches[k].retired = watcher_at(solver, k)->kind == SL_LANDMARK && !stage->adaptive;
+        sl_set_side(solver, k, NAN, 0);
+    }
+    SL_TRY(solve_constraints_and_algebra(solver));
+    report_projection(solver);
+    if (solver->watch_count > 0) {
+        SL_TRY(make_consistent(solver));
+        SL_TRY(fire_marked_events(solver));
+    }
+    return restart_stepper(solver);
+}
+
+/* A watcher that crosses over and over while time stands still will never let the run end. */
+static sl_status check_chatter(sl_solver *solver, int k) {
+    const sl_watcher *watcher = watcher_at(solver, k);
+    sl_watch *watch = &solver->watches[k];
+    const double gap = solver->run.elapsed - watch->last_crossing;
+    watch->last_crossing = solver->run.elapsed;
+    watch->repeats = gap <= sl_max(1e-11 * solver->run.elapsed, 1e-3 * fabs(solver->stage.h)) ? watch->repeats + 1 : 0;
+    if (watcher->kind == SL_EVENT && (watch->rebounding || watch->repeats >= MOST_REPEATS))
+        return sl_end_run(solver, SL_FAILED,
+                          "event '%s' fires ever faster, too fast for a step to follow (Zeno behaviour). "
+                          "Give the model a state of rest, or a contact with some softness",
+                          watcher->name);
+    if (watch->repeats < (watcher->kink ? 10 : MOST_REPEATS)) return SL_OK;
+    if (!watcher->kink && solver->stage.adaptive)
+        return sl_end_run(solver, SL_FAILED,
+                          "%s chatters: from both sides the solution is pushed back onto it, as when "
+                          "friction sticks. Smooth the switch, for example with tanh, or take fixed steps",
+                          watcher->name);
+    if (!watcher->kink)
+        sl_warn(solver, "%s chatters from t = %.6g on, so steps no longer land on it", watcher->name,
+                solver->stage.origin);
+    watch->retired = true;
+    return SL_OK;
+}
+
+sl_status sl_pass_crossing(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    sl_copy(stage->layout.total, stage->x_new, solver->x_crossing);
+    solver->run.elapsed += fabs(solver->run.t);
+    stage->origin = solver->run.crossing_time;
+    stage->t_old = -stage->h;
+    solver->run.t = 0;
+    solver->run.at_crossing = false;
+
+    for (int k = 0; k < solver->state_watch_count; k++) {
+        sl_watch *watch = &solver->watches[k];
+        if (!watch->crossed) continue;
+        SL_TRY(check_chatter(solver, k));
+        watch->fires = watcher_at(solver, k)->kind == SL_EVENT;
+        if (!watch->fires) sl_set_side(solver, k, sl_side_of(watcher_at(solver, k), solver->watched[k]), watch->slack);
+    }
+    SL_TRY(make_consistent(solver));
+    /* Clocks are marked here, so that they take their turn among the events that the scan found. */
+    for (int k = solver->state_watch_count; k < solver->watch_count; k++) {
+        sl_watch *watch = &solver->watches[k];
+        const double side = sl_side_of(watcher_at(solver, k), solver->watched[k]);
+        if (watcher_at(solver, k)->kind != SL_EVENT || sl_in_cell(watch, solver->watched[k])) continue;
+        watch->fires = sl_triggers(watcher_at(solver, k), watch->side, side);
+        sl_set_side(solver, k, side, 0);
+    }
+    SL_TRY(fire_marked_events(solver));
+    rearm_events(solver);
+    return restart_stepper(solver);
+}

@@ -1,0 +1,135 @@
+/* Making a solver, and its settings. */
+#include "integrators/driver/solver.h"
+
+#include <string.h>
+
+typedef struct {
+    const sl_system *system;
+    const char *spec;
+    const sl_stepper *const *more;
+    sl_solver *solver;
+} request;
+
+static void open_watches(sl_solver *solver, sl_arena *arena) {
+    const sl_shape *shape = solver->stage.system->shape;
+    solver->state_watch_count = shape[SL_WATCHED].count;
+    solver->watch_count = shape[SL_WATCHED].count + shape[SL_CLOCKS].count;
+    solver->watches = SL_NEW(arena, sl_watch, solver->watch_count);
+    solver->watched = SL_NEW(arena, double, solver->watch_count);
+    for (int depth = 0; depth < SL_COUNT(solver->samples); depth++)
+        for (int i = 0; i < 2; i++) solver->samples[depth][i] = SL_NEW(arena, double, solver->watch_count);
+    solver->bounds = SL_NEW(arena, sl_interval, shape[SL_CLOCKS].count + shape[SL_FORCINGS].count);
+    solver->allowed = SL_NEW(arena, sl_interval, shape[SL_FORCINGS].count);
+    solver->forcings = SL_NEW(arena, double, shape[SL_FORCINGS].count);
+    solver->jumps = SL_NEW(arena, double, shape[SL_JUMPS].count);
+}
+
+static void open_solver(sl_arena *arena, void *context) {
+    request *r = context;
+    if (!r->system) sl_throw(arena, SL_INVALID, "there is no system to solve");
+    sl_solver *solver = r->solver = SL_NEW(arena, sl_solver, 1);
+    sl_stage *stage = &solver->stage;
+    solver->stepper = sl_stepper_parse(arena, r->spec ? r->spec : "bdf", r->more, stage->option);
+    sl_stage_open(stage, r->system, arena, solver->stepper->view == SL_STABILISED);
+    stage->rtol = r->system->plan.rtol > 0 ? r->system->plan.rtol : 1e-6;
+    stage->atol = r->system->plan.atol > 0 ? r->system->plan.atol : 1e-9;
+    solver->settings.t_end = NAN;
+
+    double **vectors[] = {&solver->x_trial, &solver->x_crossing, &solver->x_shown, &solver->old_slope,
+                          &solver->new_slope};
+    for (int i = 0; i < SL_COUNT(vectors); i++) *vectors[i] = sl_new_vector(stage);
+    solver->values = SL_NEW(arena, double, r->system->shape[SL_VALUES].count);
+    open_watches(solver, arena);
+    if (solver->stepper->open) solver->stepper->open(stage);
+    solver->lasting_warnings = stage->warnings.count;
+    sl_solver_reset(solver);
+}
+
+sl_solver *sl_solver_new_among(const sl_system *system, const char *spec, const sl_stepper *const *more,
+                               sl_error *error) {
+    sl_arena *arena = sl_arena_new();
+    request r = {system, spec, more, NULL};
+    if (arena && sl_try(arena, open_solver, &r, error) == SL_OK) return r.solver;
+    if (!arena) sl_error_set(error, SL_NO_MEMORY, "out of memory");
+    sl_arena_free(arena);
+    return NULL;
+}
+
+sl_solver *sl_solver_new(const sl_system *system, const char *stepper, sl_error *error) {
+    return sl_solver_new_among(system, stepper, NULL, error);
+}
+
+void sl_solver_free(sl_solver *solver) {
+    if (solver) sl_arena_free(solver->stage.arena);
+}
+
+void sl_solver_reset(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    const sl_system *system = stage->system;
+    memset(&solver->run, 0, sizeof solver->run);
+    memset(solver->watches, 0, solver->watch_count * sizeof *solver->watches);
+    solver->events.count = 0;
+    stage->warnings.count = solver->lasting_warnings;
+    stage->counters = (sl_counters){0};
+    stage->origin = stage->end = solver->run.shown_time = system->plan.t0;
+    stage->direction = stage->t_old = stage->h = 0;
+    stage->keeps_non_negative = false;
+    sl_copy(system->parameter_count, stage->parameters, system->parameters);
+    sl_copy(stage->layout.total, stage->x_new, system->start);
+}
+
+sl_status sl_solver_set_tolerance(sl_solver *solver, double rtol, double atol) {
+    if (!(rtol >= 1e-15 && rtol < 1))
+        return sl_error_set(&solver->settings.fault, SL_INVALID, "rtol is %g; it must be at least 1e-15 and below 1",
+                            rtol);
+    if (!(atol > 0 && isfinite(atol)))
+        return sl_error_set(&solver->settings.fault, SL_INVALID, "atol is %g; it must be above 0", atol);
+    solver->stage.rtol = rtol;
+    solver->stage.atol = atol;
+    return SL_OK;
+}
+
+sl_status sl_solver_set_step(sl_solver *solver, double h) {
+    if (!(h >= 0 && isfinite(h)))
+        return sl_error_set(&solver->settings.fault, SL_INVALID, "the step is %g; it must be above 0", h);
+    if (solver->run.started && h != solver->settings.step)
+        return sl_error_set(&solver->settings.fault, SL_INVALID,
+                            "the step cannot change during a run; reset the solver first");
+    solver->settings.step = h;
+    return SL_OK;
+}
+
+sl_status sl_solver_set_end(sl_solver *solver, double t_end) {
+    if (!isfinite(t_end)) return sl_error_set(&solver->settings.fault, SL_INVALID, "the end time is not finite");
+    solver->settings.t_end = t_end;
+    return SL_OK;
+}
+
+sl_status sl_solver_set_max_steps(sl_solver *solver, long count) {
+    if (count < 0) return sl_error_set(&solver->settings.fault, SL_INVALID, "the limit on steps is negative");
+    solver->settings.max_steps = count;
+    return SL_OK;
+}
+
+void sl_solver_set_interrupt(sl_solver *solver, int (*interrupt)(void *user), void *user) {
+    solver->settings.interrupt = interrupt;
+    solver->settings.user = user;
+}
+
+double sl_model_step(const sl_system *system) {
+    return system->plan.step > 0 ? system->plan.step : system->plan.dt_out;
+}
+
+long sl_solver_count(const sl_solver *solver, sl_counter counter) {
+    return (unsigned)counter <= SL_LINEAR_SIZE ? solver->stage.counters.of[counter] : 0;
+}
+
+const char *sl_solver_event(const sl_solver *solver, int index, double *t) {
+    if (index < 0 || index >= solver->events.count) return NULL;
+    if (t) *t = solver->events.at[index].time;
+    return solver->events.at[index].name;
+}
+
+const char *sl_solver_warning(const sl_solver *solver, int index) {
+    return index >= 0 && index < solver->stage.warnings.count ? solver->stage.warnings.at[index] : NULL;
+}

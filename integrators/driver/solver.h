@@ -1,0 +1,114 @@
+/* The driver: everything that steppers share. Its stages, a file each:
+ *
+ *     advance.c     the step loop and error control
+ *     lookahead.c   before a step: switches and pulses that depend on time alone
+ *     scan.c        after a step: where a switch or event that reads the state has crossed
+ *     restart.c     at a crossing: jumps, consistent values, a fresh start
+ *     output.c      the solution between steps
+ *     diagnose.c    why a run cannot go on
+ *
+ * `t` is always the stepper's time, counted from the last restart, and `time` the model's. */
+#pragma once
+#include "integrators/stepper.h"
+
+typedef struct {
+    sl_interval cell; /* The watcher has crossed when its value leaves this. */
+    double side;      /* Its sign or integer part. An event has 0 until its function leaves zero. */
+    double slack;     /* Widens the cell just after a crossing, while the value is within rounding of the edge. */
+    bool crossed, fires;
+    bool rebounding; /* Its event sent it back from zero, and it has not yet been seen clear of zero. */
+    bool retired;    /* A switch that is no longer held or watched. */
+    double last_crossing;
+    int repeats; /* Crossings in a row with next to no time between them. */
+} sl_watch;
+
+typedef struct {
+    const char *name;
+    double time;
+} sl_fired_event;
+
+enum { SL_SCAN_DEPTH = 14 };
+
+struct sl_solver {
+    const sl_stepper *stepper;
+    sl_stage stage;
+
+    struct {
+        double step, t_end;
+        long max_steps;
+        int (*interrupt)(void *user);
+        void *user;
+        sl_error fault; /* A refused setting, for the next advance to report. */
+    } settings;
+    int lasting_warnings; /* Those that a reset keeps. */
+
+    /* The state of the run; a reset zeroes it. */
+    struct {
+        bool started;
+        sl_error ending; /* Not SL_OK once the run is over. */
+        double t;        /* The solution is known up to here, which a crossing may put inside the last step. */
+        double elapsed;  /* From the start to the last restart. */
+        double h;        /* The size of the next step; 0 if it has yet to be chosen. */
+        double grid_start;
+        long grid_steps; /* Fixed steps end at grid_start + grid_steps h, so that rounding does not pile up. */
+        bool at_crossing;
+        double crossing_time;
+        double shown_t, shown_time; /* Where the caller has got to. */
+        bool values_ready, slopes_ready;
+        double clear_until; /* No clock crosses before this time, */
+        bool clock_crosses; /* and one does at it. */
+        double scale, record, blame;
+        long record_steps, moves;
+        double pace_mark, last_progress;
+        double compile_seconds;
+    } run;
+
+    double *x_trial, *x_crossing, *x_shown, *old_slope, *new_slope, *values, *jumps;
+    SL_LIST(sl_fired_event) events;
+
+    sl_watch *watches;
+    int watch_count, state_watch_count;
+    double *watched;                       /* The watchers' values at run.t. */
+    double *samples[SL_SCAN_DEPTH + 3][2]; /* Working space for scan.c, */
+    sl_interval *bounds, *allowed;         /* and for lookahead.c. */
+    double *forcings;
+};
+
+/* As sl_solver_new, but also knows the steppers in `more`, a list that ends with NULL. */
+sl_solver *sl_solver_new_among(const sl_system *system, const char *spec, const sl_stepper *const *more,
+                               sl_error *error);
+
+/* The step that a stepper without error control takes if none is set; 0 if the model names none. */
+double sl_model_step(const sl_system *system);
+
+static inline double sl_time_at(const sl_solver *solver, double t) { return solver->stage.origin + t; }
+
+/* How far b lies ahead of a, in the direction of the run. */
+static inline double sl_ahead(const sl_solver *solver, double a, double b) { return solver->stage.direction * (b - a); }
+
+static inline bool sl_in_cell(const sl_watch *watch, double value) {
+    return !(value < watch->cell.low || value > watch->cell.high);
+}
+
+/* lookahead.c: shortens the step *h so that it ends at the next clock's crossing (then true) or inside a pulse. */
+bool sl_look_ahead(sl_solver *solver, double *h);
+
+/* scan.c: looks through the last step, and cuts it at the first crossing that matters. */
+sl_status sl_scan_step(sl_solver *solver);
+void sl_set_side(sl_solver *solver, int watcher, double side, double slack);
+double sl_side_of(const sl_watcher *watcher, double value);
+bool sl_triggers(const sl_watcher *watcher, double old_side, double new_side);
+
+/* restart.c */
+sl_status sl_start(sl_solver *solver);
+sl_status sl_pass_crossing(sl_solver *solver);
+
+/* output.c: x at t in the last step, with its algebraic part solved for. */
+sl_status sl_state_at(sl_solver *solver, double t, double *x);
+
+/* diagnose.c. Each that ends the run returns the status, and puts the message in run.ending. */
+sl_status sl_end_run(sl_solver *solver, sl_status status, const char *format, ...) SL_PRINTF(3, 4);
+sl_status sl_explain_failure(sl_solver *solver, sl_status status, bool in_step);
+sl_status sl_check_growth(sl_solver *solver);
+sl_status sl_check_pace(sl_solver *solver);
+void sl_warn(sl_solver *solver, const char *format, ...) SL_PRINTF(2, 3);

@@ -1,0 +1,142 @@
+#include "integrators/linear/lu.h"
+
+#include "integrators/vector.h"
+#include <klu.h>
+
+enum { ALWAYS_DENSE = 32 };
+
+/* ---- Dense, row by row. At these sizes a library's overhead would outweigh the arithmetic. ---- */
+
+struct sl_dense_lu {
+    double *a; /* L below the diagonal, U above it, and the reciprocals of the pivots on it. */
+    int *pivot, *slot;
+};
+
+static struct sl_dense_lu *dense_new(sl_arena *arena, int n, const sl_entries *entries) {
+    struct sl_dense_lu *d = SL_NEW(arena, struct sl_dense_lu, 1);
+    d->a = SL_NEW(arena, double, (long)n *n);
+    d->pivot = SL_NEW(arena, int, n);
+    d->slot = SL_NEW(arena, int, entries->row.count);
+    for (int k = 0; k < entries->row.count; k++) d->slot[k] = entries->row.at[k] * n + entries->column.at[k];
+    return d;
+}
+
+static void swap(double *a, double *b) {
+    const double kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static sl_status dense_factor(sl_lu *lu) {
+    const int n = lu->n;
+    double *a = lu->dense->a;
+    sl_fill(n * n, a, 0);
+    for (int k = 0; k < lu->entry_count; k++) a[lu->dense->slot[k]] += lu->values[k];
+    for (int k = 0; k < n; k++) {
+        int p = k;
+        for (int i = k + 1; i < n; i++)
+            if (fabs(a[i * n + k]) > fabs(a[p * n + k])) p = i;
+        lu->dense->pivot[k] = p;
+        if (p != k)
+            for (int j = 0; j < n; j++) swap(&a[k * n + j], &a[p * n + j]);
+        const double reciprocal = a[k * n + k] = 1 / a[k * n + k];
+        lu->singular_column = k;
+        if (!isfinite(reciprocal) || reciprocal == 0) return SL_FAILED;
+        for (int i = k + 1; i < n; i++) {
+            if (a[i * n + k] == 0) continue;
+            a[i * n + k] *= reciprocal;
+            sl_add_scaled(n - k - 1, &a[i * n + k + 1], -a[i * n + k], &a[k * n + k + 1]);
+        }
+    }
+    return SL_OK;
+}
+
+static void dense_solve(const sl_lu *lu, double *b) {
+    const int n = lu->n;
+    const double *row = lu->dense->a;
+    for (int i = 0; i < n; i++, row += n) {
+        swap(&b[i], &b[lu->dense->pivot[i]]);
+        b[i] -= sl_dot(i, row, b);
+    }
+    for (int i = n - 1; i >= 0; i--) {
+        row -= n;
+        double sum = b[i];
+        for (int j = n - 1; j > i; j--) sum -= row[j] * b[j];
+        b[i] = sum * row[i];
+    }
+}
+
+/* ---- Sparse ---- */
+
+struct sl_sparse_lu {
+    sl_columns a;
+    klu_common common;
+    klu_symbolic *symbolic;
+    klu_numeric *numeric;
+    double fresh_growth; /* KLU's reciprocal pivot growth when the pivots were chosen. */
+};
+
+static void sparse_free(void *data) {
+    struct sl_sparse_lu *s = data;
+    klu_free_numeric(&s->numeric, &s->common);
+    klu_free_symbolic(&s->symbolic, &s->common);
+}
+
+static struct sl_sparse_lu *sparse_new(sl_arena *arena, int n, const sl_entries *entries) {
+    struct sl_sparse_lu *s = SL_NEW(arena, struct sl_sparse_lu, 1);
+    s->a = sl_compress(arena, n, entries);
+    klu_defaults(&s->common);
+    sl_arena_defer(arena, sparse_free, s);
+    s->symbolic = klu_analyze(n, s->a.start, s->a.row, &s->common);
+    if (!s->symbolic) sl_out_of_memory(arena);
+    return s;
+}
+
+static double reciprocal_growth(struct sl_sparse_lu *s) {
+    return klu_rgrowth(s->a.start, s->a.row, s->a.values, s->symbolic, s->numeric, &s->common) ? s->common.rgrowth : 0;
+}
+
+/* The old pivots serve for as long as they stay about as good as they were. */
+static sl_status sparse_factor(sl_lu *lu) {
+    struct sl_sparse_lu *s = lu->sparse;
+    sl_columns_fill(&s->a, lu->values);
+    if (s->numeric && klu_refactor(s->a.start, s->a.row, s->a.values, s->symbolic, s->numeric, &s->common) &&
+        klu_rcond(s->symbolic, s->numeric, &s->common) && s->common.rcond > 0 &&
+        reciprocal_growth(s) > 1e-3 * s->fresh_growth)
+        return SL_OK;
+    klu_free_numeric(&s->numeric, &s->common);
+    s->numeric = klu_factor(s->a.start, s->a.row, s->a.values, s->symbolic, &s->common);
+    if (!s->numeric) {
+        const int column = s->common.singular_col;
+        lu->singular_column = column >= 0 && column < lu->n ? column : 0;
+        return s->common.status == KLU_SINGULAR ? SL_FAILED : SL_NO_MEMORY;
+    }
+    s->fresh_growth = reciprocal_growth(s);
+    return SL_OK;
+}
+
+/* ---- Either ---- */
+
+sl_lu *sl_lu_new(sl_arena *arena, int n, const sl_entries *entries, sl_counters *counters) {
+    sl_lu *lu = SL_NEW(arena, sl_lu, 1);
+    const int count = entries->row.count;
+    *lu = (sl_lu){.n = n, .values = SL_NEW(arena, double, count), .entry_count = count, .counters = counters};
+    if (n <= ALWAYS_DENSE || count > (long)n * n / 2)
+        lu->dense = dense_new(arena, n, entries);
+    else
+        lu->sparse = sparse_new(arena, n, entries);
+    return lu;
+}
+
+sl_status sl_lu_factor(sl_lu *lu) {
+    lu->counters->of[SL_FACTORIZATIONS]++;
+    return lu->dense ? dense_factor(lu) : sparse_factor(lu);
+}
+
+void sl_lu_solve(const sl_lu *lu, double *b) {
+    sl_count_solve(lu->counters, lu->n);
+    if (lu->dense)
+        dense_solve(lu, b);
+    else
+        klu_solve(lu->sparse->symbolic, lu->sparse->numeric, lu->n, 1, b, &lu->sparse->common);
+}

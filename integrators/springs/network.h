@@ -1,0 +1,63 @@
+/* Particles joined by springs. The state is every particle's position (x, y, z) and then every particle's velocity. */
+#pragma once
+#include "integrators/stage.h"
+
+typedef struct {
+    int i, j;
+    double k, c, length; /* Stiffness, dashpot and rest length. */
+} sl_spring;
+
+typedef struct {
+    double mass;
+    bool pinned;
+} sl_particle;
+
+typedef struct sl_network {
+    SL_LIST(sl_particle) particles;
+    SL_LIST(sl_spring) springs;
+    double gravity[3];
+} sl_network;
+
+/* A particle's three entries in a vector. */
+#define SL_TRIPLE(vector, particle) ((vector) + 3L * (particle))
+
+/* A spring at one moment. It pulls particle i with the force tension * u, and j the other way. */
+typedef struct {
+    double u[3], length; /* The unit vector from i to j, and their distance. */
+    double w[3];         /* v_j - v_i */
+    double tension;      /* k (length - rest length) + c u.w */
+} sl_spring_state;
+
+static inline sl_spring_state sl_spring_at(const sl_network *network, const sl_spring *spring, const double *x) {
+    const double *v = SL_TRIPLE(x, network->particles.count);
+    sl_spring_state s;
+    for (int a = 0; a < 3; a++) {
+        s.u[a] = SL_TRIPLE(x, spring->j)[a] - SL_TRIPLE(x, spring->i)[a];
+        s.w[a] = SL_TRIPLE(v, spring->j)[a] - SL_TRIPLE(v, spring->i)[a];
+    }
+    s.length = sqrt(sl_dot(3, s.u, s.u));
+    const double reciprocal = s.length > 0 ? 1 / s.length : 0;
+    for (int a = 0; a < 3; a++) s.u[a] *= reciprocal;
+    s.tension = spring->k * (s.length - spring->length) + spring->c * sl_dot(3, s.u, s.w);
+    return s;
+}
+
+/* The stiffness across the spring, tension / length. A spring of no length at all is as stiff across as along. */
+static inline double sl_stiffness_across(const sl_spring *spring, const sl_spring_state *s) {
+    return s->length > 0 ? s->tension / s->length : spring->k;
+}
+
+/* Adds factor * pull to particle i's entries, and takes it from j's. */
+static inline void sl_add_pull(const sl_spring *spring, double factor, const double *pull, double *vector) {
+    sl_add_scaled(3, SL_TRIPLE(vector, spring->i), factor, pull);
+    sl_add_scaled(3, SL_TRIPLE(vector, spring->j), -factor, pull);
+}
+
+/* Springs, dashpots and gravity; zero on a pin. */
+void sl_network_forces(const sl_network *network, const double *x, double *force);
+
+/* The same for a stepper: counted, and failing if a force is not finite. */
+sl_status sl_network_forces_checked(sl_stage *stage, const double *x, double *force);
+
+/* Numbers the particles that are not pinned, and gives the others -1. Returns how many are free. */
+int sl_number_free_particles(const sl_network *network, int *number);

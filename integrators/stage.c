@@ -1,0 +1,115 @@
+#include "integrators/stage.h"
+
+#include "integrators/views/algebraic.h"
+#include <float.h>
+
+double *sl_new_vector(sl_stage *stage) { return SL_NEW(stage->arena, double, stage->layout.total); }
+
+void sl_stage_open(sl_stage *stage, const sl_system *system, sl_arena *arena, bool stabilised) {
+    const sl_layout *layout = &system->layout;
+    stabilised &= sl_constraint_count(layout) > 0;
+    stage->system = system;
+    stage->arena = arena;
+    stage->layout = *layout;
+    stage->n = stabilised ? layout->total : layout->mu;
+    stage->rates = stabilised ? SL_STABILISED_RATES : SL_RATES;
+    stage->jacobian = stabilised ? SL_STABILISED_JACOBIAN : SL_JACOBIAN;
+    stage->instance = system->methods->open(system, arena, &stage->parameters);
+    stage->weight = sl_new_vector(stage);
+    stage->error = sl_new_vector(stage);
+    stage->x_old = sl_new_vector(stage);
+    stage->x_new = sl_new_vector(stage);
+    for (int i = 0; i < SL_COUNT(stage->work); i++) stage->work[i] = sl_new_vector(stage);
+    stage->held_modes = SL_NEW(arena, double, system->parameter_count - system->first_mode);
+    stage->algebraic_block = sl_block_new(stage, layout->w, layout->mu);
+    if (sl_constraint_count(layout) > 0) stage->constraint_block = sl_block_new(stage, layout->acc, layout->mu);
+}
+
+/* A trial point may lie a little beyond a held switch, as in "if x > 0 then sqrt(x)", or a little below a state's floor
+ * of zero. The model has a value there all the same: let the switches follow the point, and lift it to the floor. */
+static void evaluate_beyond_edge(sl_stage *stage, sl_function rates, double t, const double *x, double *out) {
+    const sl_system *system = stage->system;
+    const int mode_count = system->parameter_count - system->first_mode;
+    if (mode_count == 0 && !stage->keeps_non_negative) return;
+    double *lifted = stage->work[3], *modes = stage->parameters + system->first_mode;
+    sl_copy(stage->layout.total, lifted, x);
+    if (stage->keeps_non_negative)
+        SL_EACH (i, system->non_negative) lifted[*i] = sl_max(0, x[*i]);
+    sl_copy(mode_count, stage->held_modes, modes);
+    sl_fill(mode_count, modes, NAN);
+    sl_evaluate(stage, rates, t, lifted, out);
+    sl_copy(mode_count, modes, stage->held_modes);
+}
+
+sl_status sl_rates_of(sl_stage *stage, sl_function rates, double t, const double *x, double *out) {
+    const int n = stage->system->shape[rates].count;
+    stage->counters.of[SL_RHS]++;
+    sl_evaluate(stage, rates, t, x, out);
+    if (sl_first_not_finite(n, out) < 0) return SL_OK;
+    evaluate_beyond_edge(stage, rates, t, x, out);
+    const int row = sl_first_not_finite(n, out);
+    return row < 0 ? SL_OK : sl_fail(stage, SL_NOT_FINITE, row);
+}
+
+/* One column of differences, taken on whichever side lies in the model's domain. */
+static sl_status difference_column(sl_stage *stage, sl_function rates, double t, const double *x, int j) {
+    double *nearby = stage->work[1], *column = stage->work[2];
+    const double *base = stage->work[0];
+    const double delta = sqrt(DBL_EPSILON) * sl_max(fabs(x[j]), sl_min(stage->atol / stage->rtol, 1e-3));
+    sl_copy(stage->layout.total, nearby, x);
+    nearby[j] = x[j] + delta;
+    if (sl_rates_of(stage, rates, t, nearby, column) != SL_OK) {
+        nearby[j] = x[j] - delta;
+        SL_TRY(sl_rates_of(stage, rates, t, nearby, column));
+    }
+    for (int i = 0; i < stage->system->shape[rates].count; i++) column[i] = (column[i] - base[i]) / (nearby[j] - x[j]);
+    return SL_OK;
+}
+
+sl_status sl_jacobian(sl_stage *stage, sl_function jacobian, double t, const double *x, double *out) {
+    const sl_shape *shape = &stage->system->shape[jacobian];
+    stage->counters.of[SL_JACOBIANS]++;
+    if (stage->system->lacks_jacobian)
+        sl_fill(shape->count, out, NAN);
+    else
+        sl_evaluate(stage, jacobian, t, x, out);
+    if (sl_first_not_finite(shape->count, out) < 0) return SL_OK;
+
+    const sl_function rates = jacobian == SL_STABILISED_JACOBIAN ? SL_STABILISED_RATES : SL_RATES;
+    SL_TRY(sl_rates_of(stage, rates, t, x, stage->work[0]));
+    for (int k = 0, at_hand = -1; k < shape->count; k++) {
+        if (isfinite(out[k])) continue;
+        if (shape->column[k] != at_hand) SL_TRY(difference_column(stage, rates, t, x, shape->column[k]));
+        at_hand = shape->column[k];
+        out[k] = stage->work[2][shape->row[k]];
+    }
+    return SL_OK;
+}
+
+sl_status sl_time_rates(sl_stage *stage, double t, double h, const double *x, double *out) {
+    const int n = stage->layout.mu;
+    if (!stage->system->lacks_time_rates) {
+        sl_evaluate(stage, SL_TIME_RATES, t, x, out);
+        if (sl_first_not_finite(n, out) < 0) return SL_OK;
+    }
+    /* The difference stays inside the step, and is wide enough to show in the model's time. */
+    const double now = stage->origin + t, size = fabs(h);
+    const double wanted = sl_max(sqrt(DBL_EPSILON * size * sl_max(fabs(now), size)), 1e-6 * size);
+    const double delta = (now + copysign(sl_min(wanted, size), h)) - now;
+    SL_TRY(sl_rates_of(stage, SL_RATES, t, x, stage->work[0]));
+    SL_TRY(sl_rates_of(stage, SL_RATES, t + delta, x, out));
+    for (int i = 0; i < n; i++) out[i] = delta == 0 ? 0 : (out[i] - stage->work[0][i]) / delta;
+    return SL_OK;
+}
+
+sl_status sl_factor(sl_stage *stage, sl_lu *lu, int first) {
+    const sl_status status = sl_lu_factor(lu);
+    return status == SL_FAILED ? sl_fail(stage, SL_SINGULAR, first < 0 ? -1 : first + lu->singular_column) : status;
+}
+
+int sl_worst_entry(const sl_stage *stage, const double *vector) {
+    int worst = 0;
+    for (int i = 1; i < stage->layout.tested; i++)
+        if (fabs(vector[i]) * stage->weight[i] > fabs(vector[worst]) * stage->weight[worst]) worst = i;
+    return worst;
+}

@@ -1,0 +1,64 @@
+#include "integrators/stepper.h"
+
+#include "support/number.h"
+#include "support/text.h"
+#include <string.h>
+
+extern const sl_stepper sl_euler, sl_verlet, sl_backward_euler, sl_baraff_witkin, sl_desbrun, sl_bdf,
+    sl_symplectic_euler, sl_rk4, sl_trapezoid, sl_generalized_alpha, sl_dopri5, sl_rodas, sl_radau;
+
+const sl_stepper *const sl_steppers[] = {
+    &sl_euler, &sl_verlet,    &sl_backward_euler,    &sl_baraff_witkin, &sl_desbrun, &sl_bdf,   &sl_symplectic_euler,
+    &sl_rk4,   &sl_trapezoid, &sl_generalized_alpha, &sl_dopri5,        &sl_rodas,   &sl_radau, NULL,
+};
+
+static const sl_stepper *find_in(const sl_stepper *const *list, sl_guess *guess) {
+    for (; list && *list; list++) {
+        if (sl_same((*list)->name, guess->typed)) return *list;
+        sl_guess_offer(guess, (*list)->name);
+    }
+    return NULL;
+}
+
+static double read_value(sl_arena *arena, const sl_stepper *stepper, const sl_key *key, const char *text) {
+    if (key->choices) {
+        const sl_strings choices = sl_split(arena, key->choices, "|");
+        for (int i = 0; i < choices.count; i++)
+            if (sl_same(choices.at[i], text)) return i;
+        sl_throw(arena, SL_INVALID, "%s: '%s' is one of %s, not '%s'", stepper->name, key->name, key->choices, text);
+    }
+    double value = 0;
+    if (!sl_parse_number(text, &value) || value < key->least || value > key->most ||
+        (key->whole && value != floor(value)))
+        sl_throw(arena, SL_INVALID, "%s: '%s' is a %snumber from %g to %g, not '%s'", stepper->name, key->name,
+                 key->whole ? "whole " : "", key->least, key->most, text);
+    return value;
+}
+
+static void read_option(sl_arena *arena, const sl_stepper *stepper, const char *text, double *option) {
+    const long length = (long)strcspn(text, "=");
+    const char *name = sl_substring(arena, text, length);
+    sl_text known = sl_text_new(arena);
+    for (int i = 0; i < SL_MOST_KEYS && stepper->keys[i].name; i++) {
+        if (sl_same(stepper->keys[i].name, name)) {
+            option[i] = read_value(arena, stepper, &stepper->keys[i], text + length + (text[length] == '='));
+            return;
+        }
+        sl_text_add(&known, "%s%s", i ? ", " : "", stepper->keys[i].name);
+    }
+    sl_throw(arena, SL_INVALID, "%s has no key '%s'; it has %s", stepper->name, name,
+             known.length ? known.chars : "none");
+}
+
+const sl_stepper *sl_stepper_parse(sl_arena *arena, const char *spec, const sl_stepper *const *more, double *option) {
+    const sl_strings parts = sl_split(arena, spec, ":");
+    sl_guess guess = {.typed = parts.count ? parts.at[0] : ""};
+    const sl_stepper *stepper = find_in(sl_steppers, &guess);
+    if (!stepper) stepper = find_in(more, &guess);
+    if (!stepper)
+        sl_throw(arena, SL_INVALID, "there is no stepper '%s'%s", guess.typed,
+                 guess.best ? sl_guess_hint(arena, &guess) : "; 'stifflab list steppers' shows them all");
+    for (int i = 0; i < SL_MOST_KEYS; i++) option[i] = stepper->keys[i].preset;
+    for (int i = 1; i < parts.count; i++) read_option(arena, stepper, parts.at[i], option);
+    return stepper;
+}

@@ -1,0 +1,60 @@
+/* A stepper is a constant table of functions. Only `step` is needed; the driver has a default for the rest. */
+#pragma once
+#include "integrators/stage.h"
+
+/* How a stepper takes the system, and so who looks after the constraints. */
+typedef enum {
+    SL_ODE,        /* views/algebraic.h; the driver projects after each step. */
+    SL_RESIDUAL,   /* views/implicit.h in the index-1 form; the driver projects after each step. */
+    SL_STABILISED, /* views/implicit.h with g and g' among the equations. */
+    SL_MECHANICAL, /* views/mechanical.h; the stepper projects. */
+    SL_REDUCED     /* views/reduced.h; the constraints hold to O(h^2), and nothing hides that. */
+} sl_view;
+
+typedef enum {
+    SL_FIXED,      /* It needs a step size. */
+    SL_ESTIMATES,  /* It fills stage->error, and the driver chooses the steps. */
+    SL_OWN_CONTROL /* It is another library's: `step` may go less far than asked, and puts how far in stage->h. */
+} sl_control;
+
+/* An option, as in NAME:key=value. */
+typedef struct {
+    const char *name, *help;
+    double preset, least, most;
+    bool whole;
+    const char *choices; /* "a|b": the value is a word, and stands for its number in this list. */
+} sl_key;
+
+typedef struct sl_stepper {
+    const char *name, *summary;
+    int order;
+    sl_view view;
+    sl_control control;
+    sl_key keys[SL_MOST_KEYS];
+
+    /* Makes stage->data from stage->arena. */
+    void (*open)(sl_stage *stage);
+    /* Starts afresh from a consistent x at t = 0: at the beginning, and after each event or switch. */
+    sl_status (*restart)(sl_stage *stage, double *x);
+    /* Takes x from t to t + h. h is negative if time runs backward. */
+    sl_status (*step)(sl_stage *stage, double t, double h, double *x);
+    /* The step to stage->x_new stands, with this norm of its error. Returns the factor for the next step's size. */
+    double (*accept)(sl_stage *stage, double error);
+    /* x at a time inside the last accepted step. The default is linear for order 1, else Hermite's cubic. */
+    void (*interpolate)(sl_stage *stage, double t, double *x);
+} sl_stepper;
+
+/* The factor on h that would bring this error norm a safe way below 1. */
+static inline double sl_step_factor(double error, int order) {
+    return sl_max(0.2, sl_min(0.9 * pow(error + 1e-30, -1.0 / (order + 1)), 6));
+}
+
+/* Interpolants over the last accepted step: its chord, and the cubic with these slopes at its ends. */
+void sl_interpolate_linearly(sl_stage *stage, double t, double *x);
+void sl_interpolate_cubic(sl_stage *stage, double t, const double *old_slope, const double *new_slope, double *x);
+
+/* The library's steppers; the list ends with NULL. */
+extern const sl_stepper *const sl_steppers[];
+
+/* Reads NAME[:key=value]..., looking in sl_steppers and then in `more`, which may be NULL. Fills `option`. */
+const sl_stepper *sl_stepper_parse(sl_arena *arena, const char *spec, const sl_stepper *const *more, double *option);

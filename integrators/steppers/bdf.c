@@ -1,0 +1,192 @@
+/* Backward differentiation formulas of orders 1 to 5, with variable coefficients.
+ *
+ * The past is kept as divided differences D_j of x over the last times t_0, t_1, ..., the latest first. Their Newton
+ * polynomial P of degree k predicts the new point. The formula of order k asks that the polynomial through the new
+ * point and the k before it have the slope F there. That is
+ *
+ *     x = psi + gamma F(t, x),      1 / gamma = sum_{j<k} 1 / (t - t_j),      psi = P(t) - gamma P'(t),
+ *
+ * and the step adds about (x - P(t)) h / (t - t_k) to the global error. */
+#include "integrators/stepper.h"
+#include "integrators/views/implicit.h"
+#include "integrators/views/mechanical.h"
+
+enum { ORDER };
+enum { HIGHEST = 5, KEPT = HIGHEST + 2 };
+
+typedef struct {
+    sl_implicit *implicit;
+    int highest;           /* The limit on the order; with a fixed step, the order to reach. */
+    int order, last_order; /* Of the next step, and of the last accepted one. */
+    int steps_at_order;
+    int known; /* How many of the times and differences are filled. */
+    double time[KEPT];
+    double *difference[KEPT];
+    double *predicted, *carried;
+} work;
+
+static void open(sl_stage *stage) {
+    work *w = stage->data = SL_NEW(stage->arena, work, 1);
+    w->implicit = sl_implicit_new(stage);
+    for (int j = 0; j < KEPT; j++) w->difference[j] = sl_new_vector(stage);
+    w->predicted = sl_new_vector(stage);
+    w->carried = sl_new_vector(stage);
+}
+
+/* The start counts twice: the difference over a doubled time is the derivative. */
+static sl_status restart(sl_stage *stage, double *x) {
+    work *w = stage->data;
+    const int model_limit = stage->system->plan.max_order;
+    w->highest = (int)stage->option[ORDER];
+    if (w->highest == 0) w->highest = stage->adaptive ? HIGHEST : 2;
+    if (stage->option[ORDER] == 0 && model_limit > 0 && model_limit < w->highest) w->highest = model_limit;
+    w->order = stage->error_order = 1;
+    w->steps_at_order = 0;
+    w->known = 2;
+    w->time[0] = w->time[1] = 0;
+    sl_implicit_forget(w->implicit);
+    sl_copy(stage->n, w->difference[0], x);
+    SL_TRY(sl_rates(stage, 0, x, w->difference[1]));
+    sl_fill(stage->n - stage->layout.w, w->difference[1] + stage->layout.w, 0);
+    return SL_OK;
+}
+
+/* Fills in P(t) and psi, by Horner's rule, and returns gamma. */
+static double predict(const sl_stage *stage, const work *w, double t) {
+    double gap[KEPT], sum = 0;
+    for (int j = 0; j < w->order; j++) {
+        gap[j] = t - w->time[j];
+        sum += 1 / gap[j];
+    }
+    const double gamma = 1 / sum;
+    for (int i = 0; i < stage->n; i++) {
+        double value = w->difference[w->order][i], slope = 0;
+        for (int j = w->order - 1; j >= 0; j--) {
+            slope = value + gap[j] * slope;
+            value = w->difference[j][i] + gap[j] * value;
+        }
+        w->predicted[i] = value;
+        w->implicit->psi[i] = value - gamma * slope;
+    }
+    return gamma;
+}
+
+/* The fixed-step formula of order k needs k - 1 more points, of its own accuracy. Backward Euler in 1, 2, ..., k
+ * substeps, extrapolated to a substep of zero, gives them and is as stable as the formula itself. */
+static sl_status starting_step(sl_stage *stage, const work *w, double t, double h, double *x) {
+    double *substepped = w->predicted;
+    sl_fill(stage->n, x, 0);
+    for (int m = 1; m <= w->highest; m++) {
+        sl_copy(stage->n, substepped, w->difference[0]);
+        for (int i = 1; i <= m; i++) {
+            sl_copy(stage->n, w->implicit->psi, substepped);
+            SL_TRY(sl_implicit_solve(w->implicit, t + h * i / m, sl_one_gamma(h / m), substepped));
+        }
+        double weight = 1;
+        for (int j = 1; j <= w->highest; j++) weight *= j == m ? 1 : (double)m / (m - j);
+        sl_add_scaled(stage->n, x, weight, substepped);
+    }
+    return sl_project(stage, t + h, x);
+}
+
+static sl_status step(sl_stage *stage, double t, double h, double *x) {
+    work *w = stage->data;
+    if (!stage->adaptive) {
+        if (w->order < w->highest) return starting_step(stage, w, t, h, x);
+        return sl_implicit_solve(w->implicit, t + h, sl_one_gamma(predict(stage, w, t + h)), x);
+    }
+    if (stage->rejections >= 2 && w->order > 1) {
+        stage->error_order = --w->order;
+        w->steps_at_order = 0;
+    }
+    const double gamma = predict(stage, w, t + h), share = h / (t + h - w->time[w->order]);
+    sl_copy(stage->n, x, w->predicted);
+    SL_TRY(sl_implicit_correct(w->implicit, t + h, gamma, 0.1, x));
+    for (int i = 0; i < stage->layout.tested; i++) stage->error[i] = share * (x[i] - w->predicted[i]);
+    return SL_OK;
+}
+
+/* Puts the new point at the head of the differences, and keeps as many as judging the next order up needs. */
+static void remember(const sl_stage *stage, work *w) {
+    const double t = stage->t_old + stage->h;
+    w->known += w->known < KEPT;
+    if (w->known > w->order + 3) w->known = w->order + 3;
+    double *older = w->difference[0];
+    w->difference[0] = w->carried;
+    sl_copy(stage->n, w->difference[0], stage->x_new);
+    for (int j = 1; j < w->known; j++) {
+        const double reciprocal = 1 / (t - w->time[j - 1]), *lower = w->difference[j - 1];
+        for (int i = 0; i < stage->n; i++) older[i] = (lower[i] - older[i]) * reciprocal;
+        double *const replaced = w->difference[j];
+        w->difference[j] = older;
+        older = replaced;
+    }
+    w->carried = older;
+    for (int j = KEPT - 1; j > 0; j--) w->time[j] = w->time[j - 1];
+    w->time[0] = t;
+}
+
+static double growth(double error, int order, double caution) {
+    return pow(caution * error + 1e-30, -1.0 / (order + 1));
+}
+
+/* The error that the last step would have had at another order. */
+static double error_at_order(const sl_stage *stage, const work *w, int order) {
+    double product = fabs(stage->h);
+    for (int j = 1; j <= order; j++) product *= fabs(w->time[0] - w->time[j]);
+    return product * sl_norm(stage, w->difference[order + 1]);
+}
+
+static void consider_order(const sl_stage *stage, work *w, int order, double caution, double *best) {
+    if (order < 1 || order > w->highest || order + 1 >= w->known) return;
+    const double factor = growth(error_at_order(stage, w, order), order, caution);
+    if (!(factor > *best)) return;
+    *best = factor;
+    w->order = order;
+}
+
+static double accept(sl_stage *stage, double error) {
+    work *w = stage->data;
+    const int k = w->last_order = w->order;
+    remember(stage, w);
+    if (!stage->adaptive) {
+        w->order += k < w->highest;
+        return 1;
+    }
+    /* Aim well below the tolerance: rejections are dear, and the errors of many steps add up. */
+    double factor = growth(error, k, 6);
+    if (++w->steps_at_order > k) {
+        consider_order(stage, w, k - 1, 6, &factor);
+        consider_order(stage, w, k + 1, 9, &factor);
+        w->steps_at_order = w->order == k ? k - 1 : 0;
+    }
+    stage->error_order = w->order;
+    /* Small changes would cost factorisations; large ones would unsettle the higher orders. */
+    if (factor > 0.9 && factor < 1.15) return 1;
+    return sl_min(factor, w->order <= 2 ? 4 : 2);
+}
+
+static void interpolate(sl_stage *stage, double t, double *x) {
+    const work *w = stage->data;
+    sl_copy(stage->n, x, w->difference[w->last_order]);
+    for (int j = w->last_order - 1; j >= 0; j--)
+        for (int i = 0; i < stage->n; i++) x[i] = w->difference[j][i] + (t - w->time[j]) * x[i];
+}
+
+const sl_stepper sl_bdf = {
+    .name = "bdf",
+    .summary = "Backward differentiation of orders 1 to 5: the general stiff solver, and the default",
+    .order = HIGHEST,
+    .view = SL_STABILISED,
+    .control = SL_ESTIMATES,
+    .keys = {[ORDER] = {.name = "order",
+                        .help = "the highest order (5); with a fixed step, the order (2)",
+                        .least = 1,
+                        .most = HIGHEST,
+                        .whole = true}},
+    .open = open,
+    .restart = restart,
+    .step = step,
+    .accept = accept,
+    .interpolate = interpolate,
+};

@@ -1,0 +1,251 @@
+/* Radau IIA with three stages. Order 5, L-stable.
+ *
+ * It finds the cubic u with u(t) = x0 and E u' = F(u) at the three times t + c_i h; the last of them ends the step.
+ * Newton's 3n x 3n matrix, a^-1 / h (x) E - I (x) J, falls apart in the eigenvectors of a^-1 into one real n x n matrix
+ * and one complex one, which is solved here as a real one of size 2n (Hairer and Wanner II, IV.8). */
+#include "integrators/stepper.h"
+#include "integrators/tableau.h"
+#include "integrators/views/implicit.h"
+
+#define ROOT6 2.449489742783178098
+
+const sl_collocation_tableau sl_radau_tableau = {
+    .c = {(4 - ROOT6) / 10, (4 + ROOT6) / 10, 1},
+    .inverse = {{(4 + ROOT6) / 2, (-36 + 29 * ROOT6) / 30, (6 - 4 * ROOT6) / 15},
+                {(-36 - 29 * ROOT6) / 30, (4 - ROOT6) / 2, (6 + 4 * ROOT6) / 15},
+                {(-3 + 8 * ROOT6) / 3, (-3 - 8 * ROOT6) / 3, 5}},
+};
+
+/* a^-1 = T [real 0 0; 0 alpha -beta; 0 beta alpha] T^-1 */
+static const double real = 3.6378342527444957, alpha = 2.6810828736277521, beta = 3.0504301992474105;
+static const double from_modes[3][3] = {{0.091232394870892943, -0.14125529502095421, -0.030029194105147424},
+                                        {0.24171793270710702, 0.20412935229379993, 0.38294211275726194},
+                                        {0.96604818261509294, 1, 0}};
+static const double to_modes[3][3] = {{4.3255798900631554, 0.33919925181580987, 0.54177053993587487},
+                                      {-4.1787185915519047, -0.32768282076106239, 0.47662355450055045},
+                                      {-0.50287263494578688, 2.5719269498556054, -0.59603920482822492}};
+
+enum { MOST_ITERATIONS = 8 };
+
+/* A cubic in s = (time - t) / h, by its divided differences over s = 0, c_1, c_2, 1. */
+typedef struct {
+    double t, h, *difference[4];
+} cubic;
+
+typedef struct {
+    sl_stage *stage;
+    sl_implicit *implicit; /* The Jacobian, and the real matrix. */
+    sl_lu *pair;
+    sl_newton newton; /* Its unknowns are the three stage values, one after the other. */
+    double *stages, *slope, *point;
+    const double *x0;
+    double t, h, factored_h, rate;
+    cubic trial, accepted;
+} work;
+
+/* Replaces three vectors by their combinations. */
+static void mix(const double matrix[3][3], int n, double *vectors) {
+    for (int i = 0; i < n; i++) {
+        const double old[3] = {vectors[i], vectors[n + i], vectors[2 * n + i]};
+        for (int k = 0; k < 3; k++) vectors[k * n + i] = sl_dot(3, matrix[k], old);
+    }
+}
+
+static sl_status residual(void *context, const double *stages, double *r) {
+    const work *w = context;
+    const int n = w->stage->n;
+    for (int k = 0, at = 0; k < 3; k++, at += n)
+        SL_TRY(sl_rates(w->stage, w->t + sl_radau_tableau.c[k] * w->h, stages + at, r + at));
+    const double reciprocal = 1 / w->h;
+    for (int i = 0; i < w->stage->layout.w; i++) {
+        const double rise[3] = {stages[i] - w->x0[i], stages[n + i] - w->x0[i], stages[2 * n + i] - w->x0[i]};
+        for (int k = 0; k < 3; k++) r[k * n + i] -= sl_dot(3, sl_radau_tableau.inverse[k], rise) * reciprocal;
+    }
+    return SL_OK;
+}
+
+/* The Jacobian is taken at the middle stage. */
+static sl_status factor(void *context, const double *stages) {
+    work *w = context;
+    w->factored_h = 0;
+    SL_TRY(sl_implicit_linearise(w->implicit, w->t + sl_radau_tableau.c[1] * w->h, stages + w->stage->n));
+    SL_TRY(sl_implicit_factor(w->implicit, sl_one_gamma(w->h / real)));
+    double *value = w->pair->values;
+    for (int k = 0; k < w->stage->system->shape[SL_JACOBIAN].count; k++, value += 2)
+        value[0] = value[1] = -w->implicit->jacobian[k];
+    for (int i = 0; i < w->stage->layout.w; i++, value += 4) {
+        value[0] = value[3] = alpha / w->h;
+        value[1] = -beta / w->h;
+        value[2] = beta / w->h;
+    }
+    SL_TRY(sl_factor(w->stage, w->pair, -1));
+    w->factored_h = w->h;
+    return SL_OK;
+}
+
+static void solve(void *context, double *r) {
+    const work *w = context;
+    mix(to_modes, w->stage->n, r);
+    sl_lu_solve(w->implicit->lu, r);
+    sl_lu_solve(w->pair, r + w->stage->n);
+    mix(from_modes, w->stage->n, r);
+}
+
+static void open(sl_stage *stage) {
+    const int n = stage->n;
+    const sl_shape *shape = &stage->system->shape[SL_JACOBIAN];
+    sl_entries entries = {0};
+    for (int k = 0; k < shape->count; k++)
+        for (int half = 0; half < 2; half++)
+            sl_entries_add(stage->arena, &entries, half * n + shape->row[k], half * n + shape->column[k]);
+    for (int i = 0; i < stage->layout.w; i++)
+        for (int corner = 0; corner < 4; corner++)
+            sl_entries_add(stage->arena, &entries, corner / 2 * n + i, corner % 2 * n + i);
+
+    work *w = stage->data = SL_NEW(stage->arena, work, 1);
+    *w = (work){.stage = stage,
+                .implicit = sl_implicit_new(stage),
+                .pair = sl_lu_new(stage->arena, 2 * n, &entries, &stage->counters),
+                .stages = SL_NEW(stage->arena, double, 3L * n),
+                .slope = sl_new_vector(stage),
+                .point = sl_new_vector(stage)};
+    w->newton = (sl_newton){.stage = stage,
+                            .n = 3 * n,
+                            .tested = 3 * n,
+                            .context = w,
+                            .residual = residual,
+                            .factor = factor,
+                            .solve = solve,
+                            .patience = 200};
+    sl_newton_open(&w->newton);
+    for (int j = 0; j < 4; j++) {
+        w->trial.difference[j] = sl_new_vector(stage);
+        w->accepted.difference[j] = sl_new_vector(stage);
+    }
+}
+
+static sl_status restart(sl_stage *stage, double *x) {
+    work *w = stage->data;
+    stage->error_order = 3;
+    w->factored_h = 0;
+    w->accepted.t = 0;
+    w->accepted.h = 1;
+    sl_copy(stage->n, w->accepted.difference[0], x);
+    for (int j = 1; j < 4; j++) sl_fill(stage->n, w->accepted.difference[j], 0);
+    return SL_OK;
+}
+
+static void fit_cubic(work *w) {
+    const int n = w->stage->n;
+    const double node[4] = {0, sl_radau_tableau.c[0], sl_radau_tableau.c[1], 1};
+    double **d = w->trial.difference;
+    w->trial.t = w->t;
+    w->trial.h = w->h;
+    sl_copy(n, d[0], w->x0);
+    for (int j = 1, at = 0; j < 4; j++, at += n) sl_copy(n, d[j], w->stages + at);
+    for (int level = 1; level < 4; level++)
+        for (int j = 3; j >= level; j--) {
+            const double reciprocal = 1 / (node[j] - node[j - level]);
+            for (int i = 0; i < n; i++) d[j][i] = (d[j][i] - d[j - 1][i]) * reciprocal;
+        }
+}
+
+/* Fills in u, and leaves its slope in w->slope. */
+static void evaluate_cubic(const work *w, const cubic *u, double t, double *value) {
+    const double s = (t - u->t) / u->h, gap[3] = {s, s - sl_radau_tableau.c[0], s - sl_radau_tableau.c[1]};
+    for (int i = 0; i < w->stage->n; i++) {
+        double sum = u->difference[3][i], slope = 0;
+        for (int j = 2; j >= 0; j--) {
+            slope = sum + gap[j] * slope;
+            sum = u->difference[j][i] + gap[j] * sum;
+        }
+        value[i] = sum;
+        w->slope[i] = slope / u->h;
+    }
+}
+
+/* Simplified Newton from the last step's cubic. The result is far more accurate than the cubic, whose error is the one
+ * that is controlled, so the iteration goes well below the tolerance. */
+static sl_status solve_to_tolerance(work *w) {
+    sl_stage *stage = w->stage;
+    const int n = stage->n;
+    const double accuracy = sl_max(sl_min(0.03, cbrt(stage->rtol)), 2e-15 / stage->rtol);
+    double *correction = w->newton.correction, last_size = 0;
+    for (int k = 0, at = 0; k < 3; k++, at += n)
+        evaluate_cubic(w, &w->accepted, w->t + sl_radau_tableau.c[k] * w->h, w->stages + at);
+    if (fabs(w->h - w->factored_h) > 1e-6 * fabs(w->h) || w->rate > 0.01) SL_TRY(factor(w, w->stages));
+    w->rate = 1;
+    for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+        SL_TRY(residual(w, w->stages, correction));
+        solve(w, correction);
+        sl_add_scaled(3 * n, w->stages, 1, correction);
+        const double size =
+            sl_norm(stage, correction) + sl_norm(stage, correction + n) + sl_norm(stage, correction + 2L * n);
+        if (iteration > 0) w->rate = size / last_size;
+        if (size < 0.1 * accuracy || (w->rate < 1 && size * w->rate / (1 - w->rate) < accuracy)) return SL_OK;
+        if (iteration > 0 && !(w->rate < 0.8)) break;
+        last_size = size;
+    }
+    return sl_fail(stage, SL_NO_CONVERGENCE, sl_worst_entry(stage, correction + 2L * n));
+}
+
+/* A fixed step may be long, so the guess comes from backward Euler, which finds its way from further off. */
+static sl_status solve_to_rounding(work *w) {
+    const int n = w->stage->n;
+    const double *c = sl_radau_tableau.c;
+    for (int k = 0, at = 0; k < 3; k++, at += n) sl_copy(n, w->stages + at, w->x0);
+    w->newton.factored = fabs(w->h - w->factored_h) <= 1e-6 * fabs(w->h);
+    if (sl_newton_solve(&w->newton, w->stages, 0) == SL_OK) return SL_OK;
+    for (int k = 0, at = 0; k < 3; k++, at += n) {
+        sl_copy(n, w->implicit->psi, w->x0);
+        sl_copy(n, w->stages + at, w->x0);
+        sl_implicit_forget(w->implicit);
+        SL_TRY(sl_implicit_solve(w->implicit, w->t + c[k] * w->h, sl_one_gamma(c[k] * w->h), w->stages + at));
+    }
+    w->newton.factored = false;
+    return sl_newton_solve(&w->newton, w->stages, 0);
+}
+
+static sl_status step(sl_stage *stage, double t, double h, double *x) {
+    work *w = stage->data;
+    w->t = t;
+    w->h = h;
+    w->x0 = x;
+    SL_TRY(stage->adaptive ? solve_to_tolerance(w) : solve_to_rounding(w));
+    fit_cubic(w);
+    if (stage->adaptive) {
+        /* Midway between the first two stages the defect gives the cubic's error, for stiff and mild components alike.
+         */
+        evaluate_cubic(w, &w->trial, t + 0.4 * h, w->point);
+        SL_TRY(sl_implicit_defect(w->implicit, t + 0.4 * h, w->point, w->slope, stage->error));
+    }
+    sl_copy(stage->n, x, w->stages + 2L * stage->n);
+    return SL_OK;
+}
+
+static double accept(sl_stage *stage, double error) {
+    work *w = stage->data;
+    const cubic spare = w->accepted;
+    w->accepted = w->trial;
+    w->trial = spare;
+    const double factor = sl_step_factor(error, stage->error_order);
+    return factor > 0.98 && factor < 1.2 && w->rate <= 0.01 ? 1 : factor; /* The same step keeps its matrices. */
+}
+
+static void interpolate(sl_stage *stage, double t, double *x) {
+    const work *w = stage->data;
+    evaluate_cubic(w, &w->accepted, t, x);
+}
+
+const sl_stepper sl_radau = {
+    .name = "radau",
+    .summary = "Radau IIA: fully implicit and adaptive; for many digits and for stiff oscillations",
+    .order = 5,
+    .view = SL_RESIDUAL,
+    .control = SL_ESTIMATES,
+    .open = open,
+    .restart = restart,
+    .step = step,
+    .accept = accept,
+    .interpolate = interpolate,
+};

@@ -1,0 +1,25 @@
+/* Symplectic Euler: v1 = v0 + h a(q0, v0), then q1 = q0 + h v1. First-order states take an explicit Euler step.
+ * Order 1. On an undamped spring it is stable for w h < 2, where explicit Euler never is. */
+#include "integrators/stepper.h"
+#include "integrators/views/mechanical.h"
+
+static void open(sl_stage *stage) { stage->data = sl_forces_new(stage); }
+
+static sl_status step(sl_stage *stage, double t, double h, double *x) {
+    sl_forces *forces = stage->data;
+    const int v = stage->layout.v, z = stage->layout.z;
+    SL_TRY(sl_free_rates(forces, t, x));
+    sl_add_scaled(z - v, x + v, h, forces->rates + v);
+    SL_TRY(sl_drift(stage, t, h, x));
+    sl_add_scaled(stage->layout.w - z, x + z, h, forces->rates + z);
+    return sl_project_velocities(stage, t + h, x);
+}
+
+const sl_stepper sl_symplectic_euler = {
+    .name = "symplectic-euler",
+    .summary = "Velocities first, then positions: the step of most game engines",
+    .order = 1,
+    .view = SL_MECHANICAL,
+    .open = open,
+    .step = step,
+};

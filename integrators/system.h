@@ -1,0 +1,135 @@
+/* The one kind of system that every stepper steps:
+ *
+ *     q' = v      M(t,q) v' = f(t,q,v,z,w) - G^T lam      0 = g(t,q)      z' = r(t,q,v,z,w)      0 = a(t,q,v,z,w)
+ *
+ * Any part may be empty. All unknowns stand in one vector, x = (q, v, z, w, acc, lam, mu), and F(t, x) has a row for
+ * each. The rows of q, v and z read x' = F; the others read 0 = F:
+ *
+ *     row    index-1 form           stabilised form (Gear, Gupta and Leimkuhler)
+ *     q      v                      v - G^T mu
+ *     v      acc                    the same
+ *     z, w   r, a                   the same
+ *     acc    f - M acc - G^T lam    the same
+ *     lam    -g''                   -g'
+ *     mu     (absent)               -g
+ *
+ * Without constraints the two forms are one. If M is also constant and diagonal there is no acc: row v is f / M. */
+#pragma once
+#include "support/arena.h"
+
+/* Where each part of x starts; q starts at 0. So `v` counts the coordinates and `w` the differential unknowns. */
+typedef struct {
+    int v, z, w, acc, lam, mu, total;
+    int tested; /* The error test covers x[0..tested): q, v, z and those of w that the model declares. */
+} sl_layout;
+
+typedef enum {
+    SL_RATES,            /* F, index-1 form */
+    SL_JACOBIAN,         /* dF/dx */
+    SL_TIME_RATES,       /* dF/dt */
+    SL_STABILISED_RATES, /* These two exist only with constraints. */
+    SL_STABILISED_JACOBIAN,
+    SL_ALGEBRAIC_JACOBIAN, /* The rows and columns w, acc and lam of SL_JACOBIAN. */
+    SL_CONSTRAINTS,        /* g, then g' */
+    SL_VALUES,             /* The states in declared order, then the outputs. */
+    SL_WATCHED,            /* The functions of the watchers that read a state. */
+    SL_CLOCKS,             /* Those of the other watchers. */
+    SL_FORCINGS,           /* The terms of F that depend on time alone and might hide a pulse. */
+    SL_JUMPS,              /* What events assign, and their conditions. */
+    SL_FUNCTION_COUNT
+} sl_function;
+
+/* The length of a function's result and, for a matrix, the place of each entry. Entries in one place add up. */
+typedef struct {
+    int count;
+    const int *row, *column;
+} sl_shape;
+
+typedef struct {
+    double low, high;
+} sl_interval;
+
+/* A function whose crossings the driver lands on. */
+typedef struct {
+    enum {
+        SL_SIGN_SWITCH,  /* F reads the function's sign from a parameter, which is held during a step. */
+        SL_FLOOR_SWITCH, /* The same for its integer part. */
+        SL_LANDMARK,     /* The middle of a smooth but perhaps steep ramp in time. */
+        SL_EVENT
+    } kind;
+    const char *name;
+    int mode;  /* Switches: the parameter that holds the side. NaN there lets F follow the function freely. */
+    bool kink; /* Switches: F is continuous across it. */
+    enum sl_trigger { SL_RISES, SL_FALLS, SL_CROSSES, SL_IS_ZERO } trigger;
+    int first_jump, jump_count; /* Events: SL_JUMPS has the condition at first_jump, then jump_count new values. */
+    bool stops;
+} sl_watcher;
+
+/* Where an entry of SL_JUMPS goes. */
+typedef struct {
+    bool is_parameter;
+    int index;
+} sl_target;
+
+/* What a model says about its own run. 0, or NaN for a time, where it says nothing. */
+typedef struct {
+    double t0, t_end;
+    double first_output, dt_out;
+    double step, h_max, first_h_max;
+    double rtol, atol;
+    int max_order;
+} sl_plan;
+
+typedef struct {
+    /* Makes one solver's working data. `parameters` receives the place of its copy of the parameters. */
+    void *(*open)(const sl_system *system, sl_arena *arena, double **parameters);
+    /* NaN in `out` marks a point outside the model's domain. */
+    void (*evaluate)(void *instance, sl_function function, double t, const double *x, double *out);
+    /* Optional: encloses SL_CLOCKS or SL_FORCINGS over a span of time. */
+    void (*bound)(void *instance, sl_function function, sl_interval time, sl_interval *out);
+    /* Optional: called now and then between steps, to compile. Returns the seconds that it took. */
+    double (*tune)(void *instance);
+} sl_system_methods;
+
+struct sl_system {
+    sl_arena *arena;
+    const char *name;
+    const sl_system_methods *methods;
+    const void *data;
+
+    sl_layout layout;
+    sl_shape shape[SL_FUNCTION_COUNT];
+    const double *start;              /* x at t0; its algebraic part is a guess. */
+    const char *const *unknown_names; /* One for each entry of x, */
+    const char *const *row_names;     /* and for each row of F; NULL to name a row after its unknown. */
+    int parameter_count;
+    const double *parameters;
+    sl_plan plan;
+
+    int state_count;
+    int first_shown; /* The entries of SL_VALUES before this one are not reported. */
+    const char *const *value_names;
+    int alias_count;                 /* The last so many values repeat earlier ones under their labels. */
+    const char *const *value_labels; /* What people call each value; NULL if they go by their names. */
+
+    bool lacks_jacobian, lacks_time_rates; /* Differences stand in for them. */
+    bool algebraically_linear;             /* F is linear in w, acc and lam. */
+    bool compiled;
+    const struct sl_network *network; /* Set if the system is particles and springs alone. */
+
+    const sl_watcher *watchers; /* Those of SL_WATCHED, then those of SL_CLOCKS. */
+    const sl_target *targets;
+    int first_mode;       /* The parameters from here on hold the switches' sides. */
+    sl_ints non_negative; /* Unknowns that the equations keep at or above zero. */
+
+    sl_strings warnings;
+};
+
+/* Makes a system by running `fill` on an empty one. NULL if that throws. */
+typedef void sl_system_filler(sl_system *system, const void *context);
+sl_system *sl_system_make(sl_system_filler *fill, const void *context, sl_error *error);
+
+/* The layout of a system with no algebraic unknowns. */
+sl_layout sl_plain_layout(int coordinates, int first_order_states);
+
+static inline int sl_constraint_count(const sl_layout *layout) { return layout->mu - layout->lam; }

@@ -1,0 +1,38 @@
+/* The coefficients of the Runge-Kutta family, and the step of an explicit member. */
+#pragma once
+#include "integrators/stage.h"
+
+enum { SL_MOST_STAGES = 7 };
+
+/* k_i = F(t + c_i h, x0 + h sum_j a_ij k_j),   x1 = x0 + h sum b_i k_i,   error = h sum e_i k_i. */
+typedef struct {
+    int stages;
+    double c[SL_MOST_STAGES], a[SL_MOST_STAGES][SL_MOST_STAGES], b[SL_MOST_STAGES], e[SL_MOST_STAGES];
+    bool first_same_as_last; /* The last stage lies at x1. */
+} sl_tableau;
+
+/* (E / (gamma h) - J) u_i = F(t + c_i h, x0 + sum_j a_ij u_j) + E sum_j (g_ij / h) u_j + d_i h F_t.
+ * It is stiffly accurate: x1 is the last stage's argument plus its u, which is also the error estimate. */
+typedef struct {
+    int stages;
+    double gamma;
+    double c[SL_MOST_STAGES], d[SL_MOST_STAGES], a[SL_MOST_STAGES][SL_MOST_STAGES], g[SL_MOST_STAGES][SL_MOST_STAGES];
+} sl_rosenbrock_tableau;
+
+/* A collocation method of three stages, by the inverse of its matrix a. */
+typedef struct {
+    double c[3], inverse[3][3];
+} sl_collocation_tableau;
+
+extern const sl_tableau sl_rk4_tableau, sl_dopri5_tableau;
+extern const sl_rosenbrock_tableau sl_rodas_tableau;
+extern const sl_collocation_tableau sl_radau_tableau;
+
+typedef struct {
+    const sl_tableau *tableau;
+    double *k[SL_MOST_STAGES], *point;
+} sl_runge_kutta;
+
+/* Makes stage->data an sl_runge_kutta, for sl_runge_kutta_step. */
+void sl_runge_kutta_open(sl_stage *stage, const sl_tableau *tableau);
+sl_status sl_runge_kutta_step(sl_stage *stage, double t, double h, double *x);

@@ -1,0 +1,151 @@
+#include "integrators/views/algebraic.h"
+
+#include "integrators/newton.h"
+
+struct sl_block {
+    sl_stage *stage;
+    int first, size;
+    sl_lu *lu;
+    sl_ints source; /* The entry of SL_ALGEBRAIC_JACOBIAN behind each entry of the matrix. */
+    double *jacobian, *rates, *guess;
+    sl_newton newton;
+    double t, *x; /* The point of the solve that is under way. */
+};
+
+sl_status sl_block_factor(sl_block *block, double t, const double *x) {
+    SL_TRY(sl_jacobian(block->stage, SL_ALGEBRAIC_JACOBIAN, t, x, block->jacobian));
+    for (int k = 0; k < block->source.count; k++) block->lu->values[k] = -block->jacobian[block->source.at[k]];
+    return sl_factor(block->stage, block->lu, block->first);
+}
+
+void sl_block_back_solve(const sl_block *block, double *vector) { sl_lu_solve(block->lu, vector + block->first); }
+const double *sl_block_jacobian(const sl_block *block) { return block->jacobian; }
+
+static sl_status residual(void *context, const double *u, double *r) {
+    sl_block *block = context;
+    sl_copy(block->size, block->x + block->first, u);
+    SL_TRY(sl_rates_of(block->stage, SL_RATES, block->t, block->x, block->rates));
+    sl_copy(block->size, r, block->rates + block->first);
+    return SL_OK;
+}
+
+static sl_status factor(void *context, const double *u) {
+    sl_block *block = context;
+    sl_copy(block->size, block->x + block->first, u);
+    return sl_block_factor(block, block->t, block->x);
+}
+
+static void solve(void *context, double *r) { sl_lu_solve(((sl_block *)context)->lu, r); }
+
+sl_block *sl_block_new(sl_stage *stage, int first, int last) {
+    if (first == last) return NULL;
+    const sl_shape *shape = &stage->system->shape[SL_ALGEBRAIC_JACOBIAN];
+    sl_block *block = SL_NEW(stage->arena, sl_block, 1);
+    const int size = last - first;
+    *block = (sl_block){.stage = stage,
+                        .first = first,
+                        .size = size,
+                        .rates = sl_new_vector(stage),
+                        .guess = sl_new_vector(stage),
+                        .x = sl_new_vector(stage)};
+    sl_entries entries = {0};
+    for (int k = 0; k < shape->count; k++) {
+        const int row = shape->row[k] - first, column = shape->column[k] - first;
+        if (row < 0 || row >= size || column < 0 || column >= size) continue;
+        sl_entries_add(stage->arena, &entries, row, column);
+        SL_PUSH(stage->arena, block->source, k);
+    }
+    block->jacobian = SL_NEW(stage->arena, double, shape->count);
+    block->lu = sl_lu_new(stage->arena, size, &entries, &stage->counters);
+    block->newton = (sl_newton){.stage = stage,
+                                .n = size,
+                                .tested = size,
+                                .context = block,
+                                .residual = residual,
+                                .factor = factor,
+                                .solve = solve};
+    sl_newton_open(&block->newton);
+    return block;
+}
+
+/* Linear equations need one correction. */
+static sl_status solve_linear(sl_block *block, double t, double *x) {
+    SL_TRY(sl_rates_of(block->stage, SL_RATES, t, x, block->rates));
+    SL_TRY(sl_block_factor(block, t, x));
+    sl_block_back_solve(block, block->rates);
+    sl_add_scaled(block->size, x + block->first, 1, block->rates + block->first);
+    return SL_OK;
+}
+
+static sl_status iterate(sl_block *block, double t, double *x, int patience) {
+    sl_stage *stage = block->stage;
+    block->t = t;
+    sl_copy(stage->layout.total, block->x, x);
+    block->newton.factored = false;
+    block->newton.patience = patience;
+    block->newton.scale = sl_largest(stage->layout.w, x);
+    const sl_status status = sl_newton_solve(&block->newton, block->guess, block->first);
+    if (status == SL_OK)
+        sl_copy(block->size, x + block->first, block->guess);
+    else if (stage->trouble.kind == SL_NO_CONVERGENCE)
+        stage->trouble.kind = SL_NO_SOLUTION;
+    return status;
+}
+
+sl_status sl_block_solve(sl_block *block, double t, double *x) {
+    if (!block) return SL_OK;
+    if (block->stage->system->algebraically_linear) return solve_linear(block, t, x);
+    sl_copy(block->size, block->guess, x + block->first);
+    return iterate(block, t, x, 50);
+}
+
+/* A guess may sit on a flat spot, in a hollow or outside the domain; then guesses ever further from it are tried.
+ * Their entries are shifted unequally, in case the equations are singular wherever two unknowns are equal. */
+sl_status sl_block_search(sl_block *block, double t, double *x) {
+    if (!block || block->stage->system->algebraically_linear) return sl_block_solve(block, t, x);
+    static const double shifts[] = {0, 1e-3, -1e-3, 0.1, -0.1, 1, -1, 3, -3, 10, -10, 1e3, -1e3};
+    sl_trouble first_trouble = {0};
+    for (int k = 0; k < SL_COUNT(shifts); k++) {
+        for (int i = 0; i < block->size; i++) {
+            const double given = x[block->first + i];
+            block->guess[i] = given + shifts[k] * (1 + fabs(given)) * (1 + 0.3 * sin(i));
+        }
+        if (iterate(block, t, x, block->size > 100 ? 60 : 1000) == SL_OK) return SL_OK;
+        if (k == 0 || block->stage->trouble.kind == SL_NO_SOLUTION) first_trouble = block->stage->trouble;
+    }
+    block->stage->trouble = first_trouble;
+    return SL_FAILED;
+}
+
+/* With u the algebraic unknowns, a change d in F's rows changes the derivative by d_y - F_yu F_uu^-1 d_u. */
+static void eliminate(const sl_stage *stage, const double *entries, double *d) {
+    const sl_shape *shape = &stage->system->shape[SL_JACOBIAN];
+    sl_block_back_solve(stage->algebraic_block, d);
+    for (int k = 0; k < shape->count; k++)
+        if (shape->row[k] < stage->layout.w && shape->column[k] >= stage->layout.w)
+            d[shape->row[k]] += entries[k] * d[shape->column[k]];
+}
+
+sl_status sl_derivative_jacobian(sl_stage *stage, double t, double h, double *x, const sl_ode_jacobian *out) {
+    const sl_shape *shape = &stage->system->shape[SL_JACOBIAN];
+    const int n = stage->layout.w;
+    SL_TRY(sl_block_solve(stage->algebraic_block, t, x));
+    SL_TRY(sl_jacobian(stage, SL_JACOBIAN, t, x, out->entries));
+    if (!stage->algebraic_block) {
+        sl_fill(n * n, out->matrix, 0);
+        for (int k = 0; k < shape->count; k++) out->matrix[shape->row[k] * n + shape->column[k]] += out->entries[k];
+        return sl_time_rates(stage, t, h, x, out->time_rates);
+    }
+    SL_TRY(sl_block_factor(stage->algebraic_block, t, x));
+    for (int j = 0; j < n; j++) {
+        sl_fill(stage->layout.mu, out->column, 0);
+        for (int k = 0; k < shape->count; k++)
+            if (shape->column[k] == j) out->column[shape->row[k]] += out->entries[k];
+        eliminate(stage, out->entries, out->column);
+        for (int i = 0; i < n; i++) out->matrix[i * n + j] = out->column[i];
+    }
+    SL_TRY(sl_time_rates(stage, t, h, x, out->column));
+    eliminate(stage, out->entries, out->column);
+    sl_copy(n, out->time_rates, out->column);
+    return SL_OK;
+}

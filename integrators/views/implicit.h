@@ -1,0 +1,47 @@
+/* The residual view. Every implicit formula here comes down to
+ *
+ *     x = psi + gamma F(t, x)  in the rows of q, v and z,        0 = F(t, x)  in the others,
+ *
+ * and Newton's matrix for it is E / gamma - dF/dx, where E has ones on the diagonal of the first kind of row. */
+#pragma once
+#include "integrators/newton.h"
+
+/* Generalised-alpha treats q, v and z differently; the other methods have one gamma. */
+typedef struct {
+    double q, v, z;
+} sl_gammas;
+
+static inline sl_gammas sl_one_gamma(double gamma) { return (sl_gammas){gamma, gamma, gamma}; }
+
+typedef struct {
+    sl_stage *stage;
+    double *jacobian;
+    sl_lu *lu;
+    double *psi; /* The stepper fills this before it solves. */
+
+    sl_gammas gammas; /* Those of the factorisation. */
+    double t;
+    sl_newton newton;
+    double rate; /* How fast the last corrections shrank. */
+    int matrix_age, jacobian_age;
+} sl_implicit;
+
+sl_implicit *sl_implicit_new(sl_stage *stage);
+
+/* Drops the Jacobian and the factorisation. */
+void sl_implicit_forget(sl_implicit *implicit);
+
+/* Evaluates the Jacobian, and factors Newton's matrix from the Jacobian at hand. */
+sl_status sl_implicit_linearise(sl_implicit *implicit, double t, const double *x);
+sl_status sl_implicit_factor(sl_implicit *implicit, sl_gammas gammas);
+
+/* Solves the formula to rounding, from the guess in x. */
+sl_status sl_implicit_solve(sl_implicit *implicit, double t, sl_gammas gammas, double *x);
+
+/* Solves it to `accuracy` times the tolerance, from a good guess, in a few iterations with an old matrix if possible.
+ */
+sl_status sl_implicit_correct(sl_implicit *implicit, double t, double gamma, double accuracy, double *x);
+
+/* Estimates the error of an interpolant from its value u and its slope at time t, as (E / gamma - J)^-1 (F - E u').
+ * A one-step method can be right at the ends of a long, stiff step and far off between them; this sees that. */
+sl_status sl_implicit_defect(sl_implicit *implicit, double t, const double *u, const double *slope, double *out);

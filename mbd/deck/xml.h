@@ -1,0 +1,22 @@
+/* An XML document as a tree, in which every element and attribute knows its place. Names match in any letter case. */
+#pragma once
+#include "support/source.h"
+
+typedef struct {
+    const char *name;
+    sl_place place;
+    sl_excerpt value;
+} sl_attribute;
+
+typedef struct sl_element {
+    const char *name;
+    sl_place place;
+    SL_LIST(sl_attribute) attributes;
+    SL_LIST(struct sl_element *) children;
+    struct sl_element *parent;
+} sl_element;
+
+/* Returns the root. Nothing outside the source is ever opened. */
+const sl_element *sl_read_xml(sl_arena *arena, const sl_source *source);
+
+const sl_attribute *sl_attribute_of(const sl_element *element, const char *name); /* NULL if it has none. */

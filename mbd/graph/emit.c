@@ -1,0 +1,112 @@
+#include "mbd/graph/emit.h"
+
+#include "support/text.h"
+#include <math.h>
+
+/* A compiler's time grows faster than a function's length, so a long tape becomes many functions. */
+enum { CHUNK = 300 };
+
+#define AS_NAME(name, arity, value) [SL_##name] = #name,
+#define AS_VALUE(name, arity, value) [SL_##name] = #value,
+static const char *const names[] = {SL_OPERATIONS(AS_NAME)};
+static const char *const values[] = {SL_OPERATIONS(AS_VALUE)};
+
+typedef struct {
+    sl_text code;
+    const sl_registers *registers;
+    const sl_tape *tape;
+    sl_op *op;
+    int *chunk; /* Of each operation. */
+    bool *kept; /* A later chunk needs it, so it goes through the registers. */
+} emitter;
+
+static void add_operand(emitter *e, int index, int chunk) {
+    const int result = index - e->tape->first_result;
+    if (result >= 0 && e->chunk[result] == chunk) {
+        sl_text_add(&e->code, "v%d", result);
+    } else if (index < e->registers->first_parameter) {
+        sl_text_add(&e->code, index == 0 ? "t" : "x[%d]", index - 1);
+    } else {
+        const int constant = index - e->registers->first_constant;
+        if (result < 0 && constant >= 0 && isfinite(e->registers->constants.at[constant]))
+            sl_text_add(&e->code, "%a", e->registers->constants.at[constant]);
+        else
+            sl_text_add(&e->code, "r[%d]", index);
+    }
+}
+
+static void add_operation(emitter *e, int i) {
+    const int operands[] = {e->tape->operands[i].a, e->tape->operands[i].b, e->tape->operands[i].c};
+    sl_text_add(&e->code, "const double v%d = op_%s(", i, names[e->op[i]]);
+    for (int k = 0; k < 3; k++) {
+        add_operand(e, operands[k], e->chunk[i]);
+        sl_text_add(&e->code, ", ");
+    }
+    sl_text_add(&e->code, "r + %d);\n", e->registers->first_parameter);
+    if (e->kept[i]) sl_text_add(&e->code, "r[%d] = v%d;\n", e->tape->first_result + i, i);
+}
+
+static void plan_chunks(emitter *e) {
+    const sl_tape *tape = e->tape;
+    int at = 0;
+    SL_EACH (run, tape->runs)
+        for (int i = 0; i < run->count; i++) e->op[at++] = run->op;
+    for (int rank = 0; rank < tape->length; rank++) e->chunk[tape->natural_order[rank]] = rank / CHUNK;
+    for (int i = 0; i < tape->length; i++) {
+        const int operands[] = {tape->operands[i].a, tape->operands[i].b, tape->operands[i].c};
+        for (int k = 0; k < 3; k++) {
+            const int result = operands[k] - tape->first_result;
+            if (result >= 0 && e->chunk[result] != e->chunk[i]) e->kept[result] = true;
+        }
+    }
+}
+
+/* An output is written by the chunk that computes it. Those that need no computing get chunks of their own. */
+static void add_function(emitter *e, int number) {
+    static const char parameters[] = "(double t, const double *restrict x, double *restrict r, double *restrict out)";
+    const sl_tape *tape = e->tape;
+    const int computing = (tape->length + CHUNK - 1) / CHUNK;
+    sl_ints *outputs = SL_NEW(e->code.arena, sl_ints, computing + tape->output_count / CHUNK + 1);
+    int chunks = computing;
+    for (int i = 0, plain = 0; i < tape->output_count; i++) {
+        const int result = tape->outputs[i] - tape->first_result;
+        const int chunk = result >= 0 ? e->chunk[result] : computing + plain++ / CHUNK;
+        SL_PUSH(e->code.arena, outputs[chunk], i);
+        if (chunk >= chunks) chunks = chunk + 1;
+    }
+    for (int chunk = 0; chunk < chunks; chunk++) {
+        sl_text_add(&e->code, "static %svoid f%d_%d%s {\n", chunks > 2 ? "__attribute__((noinline)) " : "", number,
+                    chunk, parameters);
+        for (int rank = chunk * CHUNK; rank < tape->length && rank < (chunk + 1) * CHUNK; rank++)
+            add_operation(e, tape->natural_order[rank]);
+        SL_EACH (i, outputs[chunk]) {
+            sl_text_add(&e->code, "out[%d] = ", *i);
+            add_operand(e, tape->outputs[*i], chunk);
+            sl_text_add(&e->code, ";\n");
+        }
+        sl_text_add(&e->code, "}\n");
+    }
+    sl_text_add(&e->code, "static void f%d%s {\n", number, parameters);
+    for (int chunk = 0; chunk < chunks; chunk++) sl_text_add(&e->code, "f%d_%d(t, x, r, out);\n", number, chunk);
+    sl_text_add(&e->code, "}\n");
+}
+
+const char *sl_emit(sl_arena *arena, const sl_registers *registers, const sl_tape *tapes, int count) {
+    emitter e = {.code = sl_text_new(arena), .registers = registers};
+    sl_text_add(&e.code, "#define _GNU_SOURCE\n#include <math.h>\n");
+    for (int op = SL_ADD; op < SL_COUNT(names); op++)
+        sl_text_add(&e.code, "#define op_%s(A, B, C, P) ({ const double a = A, b = B, c = C, *p = P; %s; })\n",
+                    names[op], values[op]);
+    for (int i = 0; i < count; i++) {
+        e.tape = &tapes[i];
+        e.op = SL_NEW(arena, sl_op, tapes[i].length);
+        e.chunk = SL_NEW(arena, int, tapes[i].length);
+        e.kept = SL_NEW(arena, bool, tapes[i].length);
+        plan_chunks(&e);
+        add_function(&e, i);
+    }
+    sl_text_add(&e.code, "void (*const functions[])(double, const double *, double *, double *) = {");
+    for (int i = 0; i < count; i++) sl_text_add(&e.code, "f%d, ", i);
+    sl_text_add(&e.code, "};\n");
+    return e.code.chars;
+}

@@ -1,0 +1,9 @@
+/* Tapes as C. The code holds numbers alone: no name from a model ever reaches the compiler. */
+#pragma once
+#include "mbd/graph/tape.h"
+
+/* `r` is the array of registers, of which the code reads the parameters and uses the results as scratch space. */
+typedef void sl_compiled_function(double t, const double *x, double *r, double *out);
+
+/* The code defines `sl_compiled_function *const functions[count]`. */
+const char *sl_emit(sl_arena *arena, const sl_registers *registers, const sl_tape *tapes, int count);

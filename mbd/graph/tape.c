@@ -1,0 +1,125 @@
+#include "mbd/graph/tape.h"
+
+#include "mbd/graph/interval.h"
+#include "mbd/graph/walk.h"
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    int level; /* One more than that of its deepest argument. */
+    sl_op op;
+    int rank; /* In the natural order. */
+    sl_node node;
+} operation;
+
+static int by_level_and_kind(const void *left, const void *right) {
+    const operation *a = left, *b = right;
+    return a->level != b->level ? a->level - b->level : a->op != b->op ? (int)a->op - (int)b->op : a->rank - b->rank;
+}
+
+static operation *schedule(sl_arena *scratch, sl_graph *graph, const sl_nodes *roots, int *length) {
+    const sl_nodes cone = sl_cone(graph, roots->at, roots->count, 0);
+    operation *operations = SL_NEW(scratch, operation, cone.count);
+    int *level = graph->image.at;
+    SL_EACH (node, cone) {
+        const sl_node_data n = sl_at(graph, *node);
+        level[*node] = 0;
+        for (int k = 0; k < sl_arity(n.op); k++)
+            if (level[n.argument[k]] >= level[*node]) level[*node] = level[n.argument[k]] + 1;
+        if (level[*node] == 0) continue;
+        operations[*length] = (operation){level[*node], n.op, *length, *node};
+        ++*length;
+    }
+    qsort(operations, *length, sizeof *operations, by_level_and_kind);
+    return operations;
+}
+
+static void record(sl_arena *arena, sl_graph *graph, const sl_nodes *roots, int *register_of, sl_tape *tape) {
+    sl_arena *scratch = sl_arena_child(graph->arena);
+    const operation *operations = schedule(scratch, graph, roots, &tape->length);
+    tape->operands = SL_NEW(arena, sl_operands, tape->length);
+    tape->natural_order = SL_NEW(arena, int, tape->length);
+    for (int i = 0; i < tape->length; i++) {
+        const sl_node_data n = sl_at(graph, operations[i].node);
+        register_of[operations[i].node] = tape->first_result + i;
+        tape->natural_order[operations[i].rank] = i;
+        tape->operands[i] =
+            (sl_operands){register_of[n.argument[0]], register_of[n.argument[1]], register_of[n.argument[2]]};
+        if (i == 0 || n.op != operations[i - 1].op) SL_PUSH(arena, tape->runs, (sl_run){n.op, 0});
+        tape->runs.at[tape->runs.count - 1].count++;
+    }
+    tape->output_count = roots->count;
+    tape->outputs = SL_NEW(arena, int, roots->count);
+    for (int i = 0; i < roots->count; i++) tape->outputs[i] = register_of[roots->at[i]];
+    sl_arena_free(scratch);
+}
+
+sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *position, int unknowns, const sl_nodes *roots,
+                             int count, sl_tape *tapes) {
+    sl_registers r = {.first_parameter = 1 + unknowns, .first_constant = 1 + unknowns + graph->parameters.count};
+    int *register_of = SL_NEW(graph->arena, int, graph->nodes.count);
+    register_of[SL_ZERO] = r.first_constant + SL_PUSH(arena, r.constants, 0);
+    for (int i = 0; i < count; i++) {
+        const sl_nodes cone = sl_cone(graph, roots[i].at, roots[i].count, 0);
+        SL_EACH (node, cone) {
+            const sl_node_data n = sl_at(graph, *node);
+            if (n.op == SL_VARIABLE) register_of[*node] = 1 + position[n.index];
+            if (n.op == SL_PARAMETER) register_of[*node] = r.first_parameter + n.index;
+            if (n.op == SL_CONSTANT && !register_of[*node])
+                register_of[*node] = r.first_constant + SL_PUSH(arena, r.constants, n.value);
+        }
+    }
+    r.count = r.first_constant + r.constants.count;
+    for (int i = 0; i < count; i++) {
+        tapes[i] = (sl_tape){.first_result = r.first_constant + r.constants.count};
+        record(arena, graph, &roots[i], register_of, &tapes[i]);
+        if (tapes[i].first_result + tapes[i].length > r.count) r.count = tapes[i].first_result + tapes[i].length;
+    }
+    return r;
+}
+
+#define AS_LOOP(name, arity, value)                                                              \
+    case SL_##name:                                                                              \
+        for (; next < end; next++) {                                                             \
+            const double a = registers[next->a], b = registers[next->b], c = registers[next->c]; \
+            (void)b, (void)c;                                                                    \
+            *result++ = (value);                                                                 \
+        }                                                                                        \
+        break;
+
+void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double *out) {
+    const sl_operands *next = tape->operands;
+    double *result = registers + tape->first_result;
+    for (int i = 0; i < tape->runs.count; i++) {
+        const sl_operands *end = next + tape->runs.at[i].count;
+        switch (tape->runs.at[i].op) {
+            SL_OPERATIONS(AS_LOOP)
+        default: break;
+        }
+    }
+    for (int i = 0; i < tape->output_count; i++) out[i] = registers[tape->outputs[i]];
+}
+
+typedef struct {
+    int first_result;
+    sl_interval time;
+    const double *registers;
+    const sl_interval *results;
+} enclosure;
+
+static sl_interval bounds_of(const enclosure *e, int index) {
+    return index >= e->first_result ? e->results[index - e->first_result]
+           : index == 0             ? e->time
+                                    : sl_point(e->registers[index]);
+}
+
+void sl_tape_enclose(const sl_tape *tape, sl_interval time, const double *registers, const double *p,
+                     sl_interval *results, sl_interval *out) {
+    const enclosure e = {tape->first_result, time, registers, results};
+    const sl_operands *next = tape->operands;
+    SL_EACH (run, tape->runs)
+        for (int i = 0; i < run->count; i++, next++)
+            *results++ = sl_enclose(run->op, bounds_of(&e, next->a), bounds_of(&e, next->b), bounds_of(&e, next->c),
+                                    next->a == next->b, p);
+    for (int i = 0; i < tape->output_count; i++) out[i] = bounds_of(&e, tape->outputs[i]);
+}

@@ -1,0 +1,43 @@
+/* A tape is the straight-line program of some nodes, over one array of registers:
+ *
+ *     t | x | parameters | constants | results of the operations
+ *
+ * Its operations are sorted into runs of one kind, so the interpreter decides what to do once a run, not once each. */
+#pragma once
+#include "integrators/system.h"
+#include "mbd/graph/graph.h"
+
+/* The registers that all tapes of a system share. */
+typedef struct {
+    int first_parameter, first_constant;
+    sl_doubles constants;
+    int count;
+} sl_registers;
+
+typedef struct {
+    int a, b, c;
+} sl_operands;
+
+typedef struct {
+    sl_op op;
+    int count;
+} sl_run;
+
+typedef struct {
+    int first_result, length; /* Operation i writes register first_result + i. */
+    sl_operands *operands;
+    SL_LIST(sl_run) runs;
+    int *natural_order; /* The operations with each close to its arguments, which suits a compiler better. */
+    int output_count;
+    int *outputs;
+} sl_tape;
+
+/* Records one tape for each list of roots, into `arena`. Variable i stands at position[i] in x.
+ * The graph may be freed afterwards. */
+sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *position, int unknowns, const sl_nodes *roots,
+                             int count, sl_tape *tapes);
+
+/* The registers must hold t, x, the parameters and the constants. */
+void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double *out);
+void sl_tape_enclose(const sl_tape *tape, sl_interval time, const double *registers, const double *p,
+                     sl_interval *results, sl_interval *out);

@@ -1,0 +1,108 @@
+/* A model as its reader understood it, whatever the format: variables, equations and energies over one graph. */
+#pragma once
+#include "integrators/springs/network.h"
+#include "mbd/graph/derive.h"
+#include "mbd/model/settings.h"
+#include "support/source.h"
+
+typedef enum {
+    SL_COORDINATE,   /* q; `partner` is its velocity. */
+    SL_VELOCITY,     /* v; `partner` is its acceleration, if that is an unknown. */
+    SL_STATE,        /* z */
+    SL_ALGEBRAIC,    /* w, declared by the model. */
+    SL_SLOPE,        /* w: the derivative of the implicit state `partner`. */
+    SL_ACCELERATION, /* acc */
+    SL_MULTIPLIER,   /* lam; `partner` is its mu. */
+    SL_STABILISER,   /* mu */
+    SL_ELIMINATED    /* Nothing reads it any more. */
+} sl_role;
+
+typedef struct {
+    const char *name;
+    sl_place place;
+    sl_role role;
+    sl_node node;
+    double start;
+    int partner;
+    bool pinned;          /* A coordinate that never moves, and that formulas see as a constant. */
+    sl_node force;        /* The applied force on a coordinate. */
+    sl_node row;          /* Its row of F: a derivative, or a residual. Readers give it for first-order states. */
+    const char *equation; /* The name of that row, where it is not named after the variable. */
+    sl_node stabilised;   /* Its row in the stabilised form, where that differs. */
+} sl_variable;
+
+/* 0 = residual. The model has one for each algebraic unknown and each slope. */
+typedef struct {
+    const char *name;
+    sl_place place;
+    sl_node residual;
+} sl_equation;
+
+typedef struct {
+    const char *name;
+    sl_node g, rate; /* The rate is derived. */
+    sl_node active;  /* 1 or 0. */
+    int multiplier;
+} sl_constraint;
+
+typedef struct {
+    sl_node target, value; /* The target is a variable or a parameter. */
+} sl_assignment;
+
+/* All values are taken from the state before the event. */
+typedef struct {
+    const char *name;
+    sl_place place;
+    enum sl_trigger trigger;
+    sl_node function, condition;
+    SL_LIST(sl_assignment) assignments;
+    bool stops;
+} sl_event;
+
+typedef struct {
+    const char *name, *label; /* The label may be NULL. */
+    sl_node node;
+} sl_output;
+
+typedef struct {
+    sl_system *system; /* Takes the plan, the warnings and whatever else outlives the model. */
+    sl_arena *arena;
+    sl_graph *graph;
+    sl_settings *settings;
+    sl_place place; /* The top of the file. */
+
+    SL_LIST(sl_variable) variables; /* In the order of the graph's. */
+    SL_LIST(sl_equation) equations;
+    SL_LIST(sl_constraint) constraints;
+    SL_LIST(sl_event) events;
+    SL_LIST(sl_output) outputs; /* The states come first: system->state_count of them. */
+    sl_node kinetic, potential, dissipation;
+    SL_LIST(sl_place) origins; /* Where each of the first nodes was written, for naming switches. */
+} sl_model;
+
+sl_model *sl_model_new(sl_system *system, sl_arena *arena, sl_settings *settings, const sl_source *source);
+
+/* Returns the variable's number. */
+int sl_add_variable(sl_model *model, const char *name, sl_place place, sl_role role);
+
+/* A coordinate and, under the next number, its velocity. */
+int sl_add_coordinate(sl_model *model, const char *name, sl_place place);
+
+/* Makes the state's derivative an unknown, for an equation to determine. */
+void sl_make_implicit(sl_model *model, int state, const char *slope_name, double guess);
+
+/* Credits the nodes made since the last call to this place. */
+void sl_mark_origin(sl_model *model, sl_place place);
+
+/* Replaces variables by formulas wherever the model has any. */
+void sl_model_substitute(sl_model *model, const sl_node *by_variable);
+
+/* The first variable that `node` reads and whose role is not in the mask (1 << role); -1 if there is none. */
+int sl_reads_other_than(sl_model *model, sl_node node, unsigned roles);
+
+void sl_model_warn(sl_model *model, sl_place place, const char *format, ...) SL_PRINTF(3, 4);
+
+/* The stages from a model to its rows of F, in order. */
+void sl_reduce_implicit_equations(sl_model *model);
+void sl_match_algebraic_equations(sl_model *model);
+void sl_derive_equations_of_motion(sl_model *model);

@@ -1,0 +1,152 @@
+#include "mbd/system/builder.h"
+
+#include <string.h>
+
+static sl_variable *variable_at(const sl_builder *b, int position) {
+    return &b->model->variables.at[b->order.at[position]];
+}
+
+static void place(sl_builder *b, int variable) { b->position[variable] = SL_PUSH(b->model->arena, b->order, variable); }
+
+/* Each of these returns the place at which the next part of x starts. */
+static int place_role(sl_builder *b, sl_role role) {
+    for (int i = 0; i < b->model->variables.count; i++)
+        if (b->model->variables.at[i].role == role) place(b, i);
+    return b->order.count;
+}
+
+static int place_partners(sl_builder *b, int first, int last, sl_role role) {
+    for (int i = first; i < last; i++) {
+        const int partner = variable_at(b, i)->partner;
+        if (partner >= 0 && b->model->variables.at[partner].role == role) place(b, partner);
+    }
+    return b->order.count;
+}
+
+static void lay_out(sl_builder *b) {
+    sl_layout *layout = &b->system->layout;
+    b->position = sl_no_nodes(b->graph, b->model->variables.count);
+    layout->v = place_role(b, SL_COORDINATE);
+    layout->z = place_partners(b, 0, layout->v, SL_VELOCITY);
+    layout->w = place_role(b, SL_STATE);
+    layout->tested = place_role(b, SL_ALGEBRAIC);
+    layout->acc = place_role(b, SL_SLOPE);
+    layout->lam = place_partners(b, layout->v, layout->z, SL_ACCELERATION);
+    layout->mu = place_role(b, SL_MULTIPLIER);
+    layout->total = place_partners(b, layout->lam, layout->mu, SL_STABILISER);
+    if (layout->tested == 0) sl_refuse(b->model->arena, b->model->place, "the model has no differential equation");
+}
+
+static const char *lasting(const sl_builder *b, const char *name) {
+    return name ? sl_substring(b->system->arena, name, (long)strlen(name)) : NULL;
+}
+
+static void describe_unknowns(sl_builder *b) {
+    sl_system *system = b->system;
+    const int n = system->layout.total;
+    const char **names = SL_NEW(system->arena, const char *, n), **rows = SL_NEW(system->arena, const char *, n);
+    double *start = SL_NEW(system->arena, double, n);
+    for (int i = 0; i < n; i++) {
+        const sl_variable *variable = variable_at(b, i);
+        names[i] = lasting(b, variable->name);
+        rows[i] = lasting(b, variable->equation);
+        start[i] = variable->start;
+        if (!isfinite(start[i]))
+            sl_refuse(b->model->arena, variable->place, "the start value of %s is not a finite number", variable->name);
+    }
+    system->unknown_names = names;
+    system->row_names = rows;
+    system->start = start;
+}
+
+static void collect_rows(sl_builder *b) {
+    sl_arena *arena = b->model->arena;
+    const sl_layout *layout = &b->system->layout;
+    for (int i = 0; i < layout->total; i++) {
+        const sl_variable *variable = variable_at(b, i);
+        if (i < layout->mu) SL_PUSH(arena, b->roots[SL_RATES], variable->row);
+        if (layout->total > layout->mu)
+            SL_PUSH(arena, b->roots[SL_STABILISED_RATES],
+                    variable->stabilised != SL_NO_NODE ? variable->stabilised : variable->row);
+    }
+    SL_EACH (c, b->model->constraints)
+        SL_PUSH(arena, b->roots[SL_CONSTRAINTS], sl_select(b->graph, c->active, c->g, SL_ZERO));
+    SL_EACH (c, b->model->constraints)
+        SL_PUSH(arena, b->roots[SL_CONSTRAINTS], sl_select(b->graph, c->active, c->rate, SL_ZERO));
+}
+
+/* An output with a label is reported twice: under its name, and at the end under the label. */
+static void collect_values(sl_builder *b) {
+    sl_system *system = b->system;
+    sl_strings names = {0}, labels = {0};
+    SL_EACH (output, b->model->outputs) {
+        SL_PUSH(b->model->arena, b->roots[SL_VALUES], output->node);
+        SL_PUSH(system->arena, names, lasting(b, output->name));
+        SL_PUSH(system->arena, labels, output->label ? lasting(b, output->label) : names.at[names.count - 1]);
+    }
+    for (int i = 0; i < b->model->outputs.count; i++) {
+        if (!b->model->outputs.at[i].label) continue;
+        SL_PUSH(b->model->arena, b->roots[SL_VALUES], b->model->outputs.at[i].node);
+        SL_PUSH(system->arena, names, labels.at[i]);
+        system->alias_count++;
+    }
+    system->value_names = names.at;
+    system->value_labels = labels.at;
+}
+
+static void refuse_eliminated(sl_builder *b) {
+    for (int f = 0; f < SL_FUNCTION_COUNT; f++) {
+        sl_cone(b->graph, b->roots[f].at, b->roots[f].count, SL_ON_VARIABLE);
+        SL_EACH (variable, b->model->variables)
+            if (variable->role == SL_ELIMINATED && sl_in_cone(b->graph, variable->node))
+                sl_refuse(b->model->arena, variable->place,
+                          "a formula reads %s, which the implicit equations do not determine by itself",
+                          variable->name);
+    }
+}
+
+/* The entries of d rates / dx in the rows and columns from `first` on. */
+static void derive_jacobian(sl_builder *b, sl_function rates, sl_function jacobian, int first) {
+    sl_entries entries = {0};
+    sl_partials gradient = {0};
+    for (int i = first; i < b->roots[rates].count; i++) {
+        sl_gradient(b->graph, b->roots[rates].at[i], &gradient);
+        SL_EACH (partial, gradient) {
+            if (b->position[partial->variable] < first) continue;
+            sl_entries_add(b->system->arena, &entries, i, b->position[partial->variable]);
+            SL_PUSH(b->model->arena, b->roots[jacobian], partial->node);
+        }
+    }
+    b->system->shape[jacobian] = (sl_shape){.row = entries.row.at, .column = entries.column.at};
+}
+
+static bool is_algebraically_linear(sl_builder *b) {
+    const sl_nodes *entries = &b->roots[SL_ALGEBRAIC_JACOBIAN];
+    sl_cone(b->graph, entries->at, entries->count, SL_ON_VARIABLE);
+    for (int i = b->system->layout.w; i < b->system->layout.mu; i++)
+        if (sl_in_cone(b->graph, variable_at(b, i)->node)) return false;
+    return true;
+}
+
+void sl_build_system(sl_model *model, sl_eval eval) {
+    sl_reduce_implicit_equations(model);
+    sl_match_algebraic_equations(model);
+    sl_derive_equations_of_motion(model);
+
+    sl_builder b = {.model = model, .system = model->system, .graph = model->graph};
+    lay_out(&b);
+    describe_unknowns(&b);
+    collect_rows(&b);
+    collect_values(&b);
+    sl_find_non_negative(&b);
+    sl_build_watchers(&b);
+    refuse_eliminated(&b);
+
+    derive_jacobian(&b, SL_RATES, SL_JACOBIAN, 0);
+    derive_jacobian(&b, SL_STABILISED_RATES, SL_STABILISED_JACOBIAN, 0);
+    derive_jacobian(&b, SL_RATES, SL_ALGEBRAIC_JACOBIAN, b.system->layout.w);
+    b.system->algebraically_linear = is_algebraically_linear(&b);
+    SL_EACH (row, b.roots[SL_RATES]) SL_PUSH(model->arena, b.roots[SL_TIME_RATES], *row);
+    sl_differentiate(b.graph, b.roots[SL_TIME_RATES].at, b.roots[SL_TIME_RATES].count, NULL);
+    sl_build_evaluator(&b, eval);
+}

@@ -1,0 +1,118 @@
+/* The methods of a system that comes from a graph: its tapes are interpreted, or compiled and loaded. */
+#include "mbd/graph/emit.h"
+#include "mbd/system/builder.h"
+#include "support/clock.h"
+#include "support/compile.h"
+
+/* The functions that steppers call. The rest run too seldom to be worth a compiler's time. */
+enum { COMPILED_COUNT = SL_CONSTRAINTS + 1 };
+
+typedef struct {
+    sl_tape tapes[SL_FUNCTION_COUNT];
+    sl_registers registers;
+    sl_compiled_function *const *compiled;
+    double break_even; /* After this many interpreted operations, compiling would have been as quick. */
+} program;
+
+typedef struct {
+    const program *program;
+    sl_arena *arena;
+    sl_compiled_function *const *compiled;
+    int unknowns;
+    double *registers, *parameters;
+    sl_interval *enclosures;
+    long work;
+    bool may_compile;
+} instance;
+
+static void *open_instance(const sl_system *system, sl_arena *arena, double **parameters) {
+    const program *p = system->data;
+    instance *self = SL_NEW(arena, instance, 1);
+    *self =
+        (instance){.program = p,
+                   .arena = arena,
+                   .compiled = p->compiled,
+                   .unknowns = system->layout.total,
+                   .registers = SL_NEW(arena, double, p->registers.count),
+                   .enclosures = SL_NEW(arena, sl_interval, p->tapes[SL_CLOCKS].length + p->tapes[SL_FORCINGS].length),
+                   .may_compile = isfinite(p->break_even)};
+    sl_copy(p->registers.constants.count, self->registers + p->registers.first_constant, p->registers.constants.at);
+    *parameters = self->parameters = self->registers + p->registers.first_parameter;
+    return self;
+}
+
+static void evaluate(void *data, sl_function function, double t, const double *x, double *out) {
+    instance *self = data;
+    if (self->compiled && (int)function < COMPILED_COUNT) {
+        self->compiled[function](t, x, self->registers, out);
+        return;
+    }
+    const sl_tape *tape = &self->program->tapes[function];
+    self->registers[0] = t;
+    sl_copy(self->unknowns, self->registers + 1, x);
+    sl_tape_run(tape, self->registers, self->parameters, out);
+    if ((int)function < COMPILED_COUNT) self->work += tape->length;
+}
+
+static void bound(void *data, sl_function function, sl_interval time, sl_interval *out) {
+    const instance *self = data;
+    sl_tape_enclose(&self->program->tapes[function], time, self->registers, self->parameters, self->enclosures, out);
+}
+
+typedef struct {
+    const program *program;
+    sl_compiled_function *const *compiled;
+} compilation;
+
+static void compile(sl_arena *arena, void *context) {
+    compilation *c = context;
+    sl_arena *scratch = sl_arena_child(arena);
+    c->compiled = sl_compile_and_load(
+        arena, sl_emit(scratch, &c->program->registers, c->program->tapes, COMPILED_COUNT), "functions");
+    sl_arena_free(scratch);
+}
+
+/* Compiling at the break-even point never takes more than twice as long as the better choice would have. */
+static double tune(void *data) {
+    instance *self = data;
+    if (!self->may_compile || (double)self->work < self->program->break_even) return 0;
+    const double start = sl_clock();
+    compilation c = {self->program, NULL};
+    sl_try(self->arena, compile, &c, NULL);
+    self->compiled = c.compiled;
+    self->may_compile = false;
+    return sl_clock() - start;
+}
+
+static double break_even(const program *p) {
+    const double seconds_to_start = 0.06, seconds_to_compile_one = 1.5e-4, seconds_saved_on_one = 0.6e-9;
+    double length = 0;
+    for (int f = 0; f < COMPILED_COUNT; f++) length += p->tapes[f].length + p->tapes[f].output_count;
+    return (seconds_to_start + seconds_to_compile_one * length) / seconds_saved_on_one;
+}
+
+void sl_build_evaluator(sl_builder *b, sl_eval eval) {
+    static const sl_system_methods methods = {open_instance, evaluate, bound, tune};
+    sl_system *system = b->system;
+    program *p = SL_NEW(system->arena, program, 1);
+    p->registers = sl_record_tapes(system->arena, b->graph, b->position, system->layout.total, b->roots,
+                                   SL_FUNCTION_COUNT, p->tapes);
+    p->break_even = eval == SL_EVAL_AUTO ? break_even(p) : INFINITY;
+    for (int f = 0; f < SL_FUNCTION_COUNT; f++) system->shape[f].count = b->roots[f].count;
+
+    double *parameters = SL_NEW(system->arena, double, b->graph->parameters.count);
+    sl_copy(b->graph->parameters.count, parameters, b->graph->parameters.at);
+    system->parameters = parameters;
+    system->parameter_count = b->graph->parameters.count;
+    system->methods = &methods;
+    system->data = p;
+    if (eval != SL_EVAL_COMPILED) return;
+
+    compilation c = {p, NULL};
+    sl_error error;
+    system->compiled = sl_try(system->arena, compile, &c, &error) == SL_OK;
+    p->compiled = c.compiled;
+    if (!system->compiled)
+        SL_PUSH(system->arena, system->warnings,
+                sl_format(system->arena, "%s; the model is interpreted instead", error.message));
+}

@@ -1,0 +1,59 @@
+/* A set of states cannot leave zero downward if each one's rate is at least zero when it is zero and the others of the
+ * set are at or above zero. Starting from all states that begin so, those that fail this are struck off until none
+ * does. */
+#include "mbd/graph/interval.h"
+#include "mbd/system/builder.h"
+
+enum { MOST_SWEEPS = 20 };
+
+typedef struct {
+    sl_builder *builder;
+    bool *in_set; /* By place in x. */
+    sl_interval *bounds;
+} analysis;
+
+static sl_interval leaf_bounds(const analysis *a, sl_node_data leaf, int at_zero) {
+    if (leaf.depends == 0) return sl_point(leaf.value);
+    const int position = leaf.op == SL_VARIABLE ? a->builder->position[leaf.index] : -1;
+    if (position == at_zero) return sl_point(0);
+    const bool is_later_time = leaf.op == SL_TIME;
+    return (sl_interval){is_later_time                          ? a->builder->system->plan.t0
+                         : position >= 0 && a->in_set[position] ? 0
+                                                                : -INFINITY,
+                         INFINITY};
+}
+
+static bool stays_above_zero(const analysis *a, int i) {
+    sl_graph *graph = a->builder->graph;
+    const sl_node rate = a->builder->roots[SL_RATES].at[i];
+    const sl_nodes cone = sl_cone(graph, &rate, 1, 0);
+    SL_EACH (node, cone) {
+        const sl_node_data n = sl_at(graph, *node);
+        a->bounds[*node] = sl_arity(n.op) == 0 ? leaf_bounds(a, n, i)
+                                               : sl_enclose(n.op, a->bounds[n.argument[0]], a->bounds[n.argument[1]],
+                                                            a->bounds[n.argument[2]], n.argument[0] == n.argument[1],
+                                                            graph->parameters.at);
+    }
+    return a->bounds[rate].low >= 0;
+}
+
+void sl_find_non_negative(sl_builder *builder) {
+    sl_system *system = builder->system;
+    const int n = system->layout.w;
+    const analysis a = {builder, SL_NEW(builder->model->arena, bool, system->layout.total),
+                        SL_NEW(builder->model->arena, sl_interval, builder->graph->nodes.count)};
+    for (int i = 0; i < n; i++) a.in_set[i] = system->start[i] >= 0;
+    bool changed = true;
+    /* Sweeps go up and down by turns, so that a failure runs along a whole chain in one of them. */
+    for (int sweep = 0; changed && sweep < MOST_SWEEPS; sweep++) {
+        changed = false;
+        for (int k = 0; k < n; k++) {
+            const int i = sweep % 2 ? n - 1 - k : k;
+            if (!a.in_set[i] || stays_above_zero(&a, i)) continue;
+            a.in_set[i] = false;
+            changed = true;
+        }
+    }
+    for (int i = 0; i < n && !changed; i++)
+        if (a.in_set[i]) SL_PUSH(system->arena, system->non_negative, i);
+}

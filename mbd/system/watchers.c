@@ -1,0 +1,133 @@
+/* Every jump and kink in F comes from a sign or an integer part. Each of those gets a parameter, in which the driver
+ * holds it still during a step. F is then smooth in every step, and a switch moves only where the driver has landed. */
+#include "mbd/system/builder.h"
+
+typedef struct {
+    sl_watcher watcher;
+    sl_node function, held;
+} watch;
+
+typedef struct {
+    sl_builder *builder;
+    SL_LIST(watch) watches;
+    sl_ints watch_of; /* By the node of the free side, counted from 1. */
+    SL_LIST(sl_target) targets;
+} finder;
+
+static const char *switch_name(const finder *f, sl_node written) {
+    enum { MOST_NAMED = 2000 }; /* Finding a line takes a pass over the file. */
+    const sl_model *model = f->builder->model;
+    if (written >= model->origins.count || model->origins.at[written].offset == 0 || f->watches.count > MOST_NAMED)
+        return "a switch in the model";
+    return sl_format(model->system->arena, "the switch at %s", sl_place_text(model->arena, model->origins.at[written]));
+}
+
+static sl_node hold(finder *f, sl_op op, sl_node function, bool kink, sl_node written) {
+    sl_graph *graph = f->builder->graph;
+    const sl_node free_side = sl_unary(graph, op, function);
+    if (!sl_depends(graph, function, SL_MOVES)) return free_side;
+    while (f->watch_of.count <= free_side) SL_PUSH(graph->arena, f->watch_of, 0);
+    if (!f->watch_of.at[free_side]) {
+        const sl_node mode = sl_parameter(graph, NAN, true);
+        const watch added = {{.kind = op == SL_SIGN ? SL_SIGN_SWITCH : SL_FLOOR_SWITCH,
+                              .name = switch_name(f, written),
+                              .mode = sl_at(graph, mode).index,
+                              .kink = true},
+                             function,
+                             sl_binary(graph, SL_HELD, mode, free_side)};
+        f->watch_of.at[free_side] = 1 + SL_PUSH(graph->arena, f->watches, added);
+    }
+    watch *found = &f->watches.at[f->watch_of.at[free_side] - 1];
+    found->watcher.kink &= kink;
+    return found->held;
+}
+
+static sl_node hold_switches(void *context, sl_node old, const sl_node *arguments) {
+    finder *f = context;
+    sl_graph *g = f->builder->graph;
+    const sl_op op = sl_at(g, old).op;
+    const sl_node a = arguments[0], b = arguments[1];
+    if (op == SL_SIGN || op == SL_FLOOR) return hold(f, op, a, false, old);
+    if (!sl_depends(g, old, SL_MOVES)) return SL_NO_NODE;
+    if (op == SL_ABS) return sl_select(g, hold(f, SL_SIGN, a, true, old), a, sl_neg(g, a));
+    if (op != SL_MIN && op != SL_MAX) return SL_NO_NODE;
+    const sl_node a_is_larger = hold(f, SL_SIGN, sl_sub(g, a, b), true, old);
+    return op == SL_MAX ? sl_select(g, a_is_larger, a, b) : sl_select(g, a_is_larger, b, a);
+}
+
+static bool reads_time_alone(const sl_graph *graph, sl_node node) {
+    return sl_depends(graph, node, SL_MOVES) && !sl_depends(graph, node, SL_ON_VARIABLE);
+}
+
+/* The argument of tanh, erf, atan, or of the exp in a logistic function: the ramp is centred where it is zero. */
+static sl_node ramp_argument(const sl_graph *graph, sl_node node) {
+    const sl_node_data n = sl_at(graph, node);
+    if (n.op == SL_TANH || n.op == SL_ERF || n.op == SL_ERFC || n.op == SL_ATAN) return n.argument[0];
+    for (int k = 0; k < 2 && n.op == SL_ADD; k++)
+        if (n.argument[1 - k] == SL_ONE && sl_at(graph, n.argument[k]).op == SL_EXP)
+            return sl_at(graph, n.argument[k]).argument[0];
+    return SL_NO_NODE;
+}
+
+/* Scaling or shifting a term, or passing it through a rising function, makes no new hump; the rest might. */
+static bool can_make_hump(const sl_graph *graph, sl_node node) {
+    const sl_node_data n = sl_at(graph, node);
+    if (n.op == SL_TIME || n.op == SL_NEG || n.op == SL_SELECT || n.op == SL_NONZERO) return false;
+    if (n.op == SL_DIV) return sl_depends(graph, n.argument[1], SL_MOVES);
+    const bool is_linear = n.op == SL_ADD || n.op == SL_SUB || n.op == SL_MUL;
+    return !is_linear || (sl_depends(graph, n.argument[0], SL_MOVES) && sl_depends(graph, n.argument[1], SL_MOVES));
+}
+
+static void find_forcings(finder *f) {
+    sl_builder *b = f->builder;
+    const sl_nodes cone = sl_cone(b->graph, b->roots[SL_RATES].at, b->roots[SL_RATES].count, SL_ON_TIME | SL_MOVES);
+    SL_EACH (node, cone) {
+        if (!reads_time_alone(b->graph, *node)) continue;
+        if (can_make_hump(b->graph, *node)) SL_PUSH(b->graph->arena, b->roots[SL_FORCINGS], *node);
+        const sl_node middle = ramp_argument(b->graph, *node);
+        if (middle != SL_NO_NODE)
+            SL_PUSH(b->graph->arena, f->watches, (watch){{.kind = SL_LANDMARK, .name = "a ramp"}, middle, SL_NO_NODE});
+    }
+}
+
+static void add_event(finder *f, const sl_event *event) {
+    sl_builder *b = f->builder;
+    const watch added = {{.kind = SL_EVENT,
+                          .name = sl_format(b->system->arena, "%s", event->name),
+                          .trigger = event->trigger,
+                          .first_jump = f->targets.count,
+                          .jump_count = event->assignments.count,
+                          .stops = event->stops},
+                         event->function,
+                         SL_NO_NODE};
+    SL_PUSH(b->graph->arena, f->watches, added);
+    SL_PUSH(b->graph->arena, b->roots[SL_JUMPS], event->condition);
+    SL_PUSH(b->system->arena, f->targets, (sl_target){0});
+    SL_EACH (assignment, event->assignments) {
+        const sl_node_data target = sl_at(b->graph, assignment->target);
+        SL_PUSH(b->graph->arena, b->roots[SL_JUMPS], assignment->value);
+        SL_PUSH(b->system->arena, f->targets,
+                (sl_target){target.op == SL_PARAMETER,
+                            target.op == SL_PARAMETER ? target.index : b->position[target.index]});
+    }
+}
+
+void sl_build_watchers(sl_builder *b) {
+    finder f = {.builder = b};
+    b->system->first_mode = b->graph->parameters.count;
+    const sl_function held[] = {SL_RATES, SL_STABILISED_RATES, SL_CONSTRAINTS};
+    for (int i = 0; i < SL_COUNT(held); i++)
+        sl_rewrite(b->graph, b->roots[held[i]].at, b->roots[held[i]].count, hold_switches, &f);
+    find_forcings(&f);
+    SL_EACH (event, b->model->events) add_event(&f, event);
+
+    SL_LIST(sl_watcher) watchers = {0};
+    for (sl_function function = SL_WATCHED; function <= SL_CLOCKS; function++)
+        SL_EACH (w, f.watches) {
+            if (sl_depends(b->graph, w->function, SL_ON_VARIABLE) != (function == SL_WATCHED)) continue;
+            SL_PUSH(b->system->arena, watchers, w->watcher);
+            SL_PUSH(b->graph->arena, b->roots[function], w->function);
+        }
+    b->system->watchers = watchers.at;
+    b->system->targets = f.targets.at;
+}

@@ -1,0 +1,58 @@
+#include "mbd/text/reader.h"
+
+#include "mbd/readers.h"
+
+void sl_defer(sl_reader *reader, sl_phase phase, sl_statement *run, sl_item item) {
+    SL_PUSH(reader->arena, reader->tasks[phase], (sl_deferred){run, item});
+}
+
+static void run_tasks(sl_reader *reader, sl_phase phase) {
+    for (int i = 0; i < reader->tasks[phase].count; i++) {
+        const sl_deferred task = reader->tasks[phase].at[i];
+        task.run(reader, &task.item);
+    }
+}
+
+static void add_variable_outputs(sl_reader *reader, unsigned roles) {
+    for (int i = 0; i < reader->model->variables.count; i++) {
+        const sl_variable *variable = &reader->model->variables.at[i];
+        if (roles & 1U << variable->role) sl_add_output(reader, variable->name, variable->place, variable->node);
+    }
+}
+
+static void read_text(sl_model *model, const sl_source *source, bool xppaut) {
+    sl_reader reader = {.model = model,
+                        .arena = model->arena,
+                        .graph = model->graph,
+                        .xppaut = xppaut,
+                        .run = {.total = 20, .every = 1}};
+    reader.network = SL_NEW(model->system->arena, sl_network, 1);
+    sl_open_scope(&reader);
+    sl_excerpts lines = {0};
+    sl_read_lines(&reader, source, &lines);
+    sl_declare_lines(&reader, &lines);
+
+    run_tasks(&reader, SL_MARKING);
+    run_tasks(&reader, SL_STARTS);
+    sl_finish_options(&reader);
+    SL_EACH (symbol, reader.symbols) {
+        if ((*symbol)->kind != SL_IS_STATE && (*symbol)->kind != SL_IS_UNKNOWN) continue;
+        double *start = &model->variables.at[(*symbol)->variable].start;
+        *start = sl_setting_or(model->settings, (*symbol)->name, *start);
+    }
+    SL_EACH (symbol, reader.symbols)
+        if ((*symbol)->kind != SL_IS_FUNCTION) sl_meaning_of(&reader, *symbol);
+    run_tasks(&reader, SL_FORMULAS);
+    sl_finish_particles(&reader);
+
+    add_variable_outputs(&reader, 1U << SL_COORDINATE | 1U << SL_STATE);
+    add_variable_outputs(&reader, 1U << SL_VELOCITY);
+    model->system->state_count = model->outputs.count;
+    add_variable_outputs(&reader, 1U << SL_ALGEBRAIC);
+    add_variable_outputs(&reader, 1U << SL_MULTIPLIER);
+    run_tasks(&reader, SL_OUTPUTS);
+    run_tasks(&reader, SL_EVENTS);
+}
+
+void sl_read_ode(sl_model *model, const sl_source *source) { read_text(model, source, true); }
+void sl_read_mech(sl_model *model, const sl_source *source) { read_text(model, source, false); }

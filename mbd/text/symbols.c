@@ -1,0 +1,291 @@
+/* The names of a text model, and what they mean in a formula. */
+#include "mbd/text/reader.h"
+#include "support/number.h"
+#include <string.h>
+
+sl_symbol *sl_find_symbol(const sl_reader *reader, const char *name) {
+    const int number = sl_names_get(&reader->symbol_named, name);
+    return number >= 0 ? reader->symbols.at[number] : NULL;
+}
+
+static void offer_symbols(const sl_reader *reader, sl_guess *guess) {
+    SL_EACH (symbol, reader->symbols) sl_guess_offer(guess, (*symbol)->name);
+}
+
+sl_symbol *sl_require_symbol(const sl_reader *reader, const char *name, sl_place place) {
+    sl_symbol *symbol = sl_find_symbol(reader, name);
+    if (symbol) return symbol;
+    sl_guess guess = {.typed = name};
+    offer_symbols(reader, &guess);
+    sl_refuse(reader->arena, place, "'%s' is not defined%s", name, sl_guess_hint(reader->arena, &guess));
+}
+
+static sl_symbol *add(sl_reader *reader, const sl_item *item, sl_symbol_kind kind) {
+    const sl_symbol *other = sl_find_symbol(reader, item->name);
+    if (other)
+        sl_refuse(reader->arena, item->place,
+                  "'%s' is defined twice, here and on line %d (letter case does not tell names apart)", item->name,
+                  sl_place_line(other->place));
+    sl_symbol *symbol = SL_NEW(reader->arena, sl_symbol, 1);
+    *symbol = (sl_symbol){.name = item->name,
+                          .kind = kind,
+                          .place = item->place,
+                          .text = item->value,
+                          .node = SL_NO_NODE,
+                          .assigned = SL_NO_NODE};
+    symbol->number = SL_PUSH(reader->arena, reader->symbols, symbol);
+    symbol->rank = SL_PUSH(reader->arena, reader->of_kind[kind], symbol);
+    sl_names_put(reader->arena, &reader->symbol_named, symbol->name, symbol->number);
+    return symbol;
+}
+
+sl_symbol *sl_add_symbol(sl_reader *reader, const sl_item *item, sl_symbol_kind kind) {
+    double number = 0;
+    if (item->name[sl_name_length(item->name)] || !item->name[sl_scan_number(item->name, &number)])
+        sl_refuse(reader->arena, item->place, "'%s' is not a name", item->name);
+    if (sl_same(item->name, "t") || sl_same(item->name, "pi"))
+        sl_refuse(reader->arena, item->place, "'%s' is built in, and cannot be defined", item->name);
+    return add(reader, item, kind);
+}
+
+sl_symbol *sl_add_state_symbol(sl_reader *reader, const sl_item *item, int variable) {
+    sl_symbol *symbol = sl_add_symbol(reader, item, SL_IS_STATE);
+    symbol->variable = variable;
+    return symbol;
+}
+
+void sl_add_rate_symbol(sl_reader *reader, int variable) {
+    const int rate = reader->model->variables.at[variable].partner;
+    const sl_variable *partner = &reader->model->variables.at[rate];
+    add(reader, &(sl_item){.name = partner->name, .place = partner->place}, SL_IS_UNKNOWN)->variable = rate;
+}
+
+/* XPPAUT takes the blanks out of a formula before it reads it. */
+static sl_excerpt without_blanks(sl_reader *reader, const sl_excerpt *text) {
+    if (!strpbrk(text->text, " \t")) return *text;
+    const long length = (long)strlen(text->text);
+    char *chars = SL_NEW(reader->arena, char, length + 1);
+    int *origin = SL_NEW(reader->arena, int, length + 1);
+    for (long i = 0, kept = 0; i <= length; i++) {
+        if (sl_is_blank(text->text[i])) continue;
+        if (kept > 0 && sl_is_blank(text->text[i - 1]) && sl_name_length(chars + kept - 1) &&
+            sl_name_length(text->text + i))
+            sl_model_warn(reader->model, sl_excerpt_place(text, text->text + i),
+                          "as in XPPAUT, the blank before this is dropped, which joins two words or numbers");
+        chars[kept] = text->text[i];
+        origin[kept++] = text->origin[i];
+    }
+    return (sl_excerpt){text->source, chars, origin};
+}
+
+sl_node sl_read_formula(sl_reader *reader, const sl_excerpt *text, const sl_local *locals) {
+    return sl_parse(&reader->scope, reader->xppaut ? without_blanks(reader, text) : *text, locals);
+}
+
+static sl_node at_start(void *context, sl_node old, const sl_node *arguments) {
+    const sl_model *model = context;
+    const sl_node_data node = sl_at(model->graph, old);
+    (void)arguments;
+    if (node.op == SL_VARIABLE) return sl_constant(model->graph, model->variables.at[node.index].start);
+    return node.op == SL_TIME ? sl_constant(model->graph, model->system->plan.t0) : SL_NO_NODE;
+}
+
+double sl_start_value(sl_reader *reader, sl_node node, sl_place place) {
+    if (sl_depends(reader->graph, node, SL_ON_TIME | SL_ON_VARIABLE))
+        sl_refuse(reader->arena, place, "this value can read parameters, but not time or a state");
+    if (!isfinite(sl_at(reader->graph, node).value))
+        sl_refuse(reader->arena, place, "this value is not a finite number");
+    return sl_at(reader->graph, node).value;
+}
+
+double sl_read_value(sl_reader *reader, const sl_item *item) {
+    const char *text = item->value.text;
+    if (!text[0]) return 0;
+    if (!reader->xppaut)
+        return sl_start_value(reader, sl_read_formula(reader, &item->value, NULL), sl_start_of(&item->value));
+    if (sl_starts_with(text + (*text == '-'), "inf")) return *text == '-' ? -INFINITY : INFINITY;
+    double value = 0;
+    const char *rest = text + sl_scan_number(text, &value);
+    if (*rest && strcmp(rest, ";") != 0)
+        sl_model_warn(reader->model, sl_start_of(&item->value),
+                      "as in XPPAUT, only a leading number is read here: %s is %g, not %s", item->name, value, text);
+    return value;
+}
+
+static sl_node define_derived(sl_reader *reader, const sl_symbol *symbol) {
+    sl_node node = sl_read_formula(reader, &symbol->text, NULL);
+    if (!sl_depends(reader->graph, node, SL_ON_TIME | SL_ON_VARIABLE)) return node;
+    sl_model_warn(reader->model, symbol->place,
+                  "'%s' is a derived parameter, so it keeps the start values of time and the states", symbol->name);
+    sl_rewrite(reader->graph, &node, 1, at_start, reader->model);
+    return node;
+}
+
+static sl_node define(sl_reader *reader, sl_symbol *symbol) {
+    switch (symbol->kind) {
+    case SL_IS_PARAMETER:
+    case SL_IS_NUMBER: {
+        const double own = sl_read_value(reader, &(sl_item){symbol->name, symbol->place, symbol->text});
+        return sl_parameter(reader->graph, sl_setting_or(reader->model->settings, symbol->name, own), symbol->changes);
+    }
+    case SL_IS_DERIVED: return define_derived(reader, symbol);
+    case SL_IS_FIXED: return sl_read_formula(reader, &symbol->text, NULL);
+    case SL_IS_TABLE: sl_fill_table(reader, symbol); return SL_ZERO;
+    default: {
+        const sl_variable *variable = &reader->model->variables.at[symbol->variable];
+        return variable->pinned ? sl_parameter(reader->graph, variable->start, false) : variable->node;
+    }
+    }
+}
+
+sl_node sl_meaning_of(sl_reader *reader, sl_symbol *symbol) {
+    if (symbol->node != SL_NO_NODE) return symbol->assigned != SL_NO_NODE ? symbol->assigned : symbol->node;
+    if (symbol->in_progress)
+        sl_refuse(reader->arena, symbol->place, "'%s' is defined in terms of itself", symbol->name);
+    const sl_symbol *outer = reader->defining;
+    reader->defining = symbol;
+    symbol->in_progress = true;
+    symbol->node = define(reader, symbol);
+    symbol->in_progress = false;
+    reader->defining = outer;
+    return symbol->node;
+}
+
+/* ---- Forms with a syntax of their own ---- */
+
+static sl_node parse_unless(sl_parser *parser, bool skip) {
+    const bool was_skipping = parser->skipping;
+    parser->skipping |= skip;
+    const sl_node node = sl_parse_bracketed(parser);
+    parser->skipping = was_skipping;
+    return node;
+}
+
+/* if(c)then(a)else(b). A condition that is known now picks its branch now, which lets a function call itself. */
+static sl_node parse_if(sl_parser *parser, const char *where) {
+    sl_model *model = parser->scope->model;
+    const sl_node truth = sl_truth(model->graph, sl_parse_bracketed(parser));
+    sl_mark_origin(model, sl_excerpt_place(&parser->text, where));
+    const double known = sl_is_fixed(model->graph, truth) ? sl_at(model->graph, truth).value : NAN;
+    sl_expect(parser, "then");
+    const sl_node then = parse_unless(parser, known == 0);
+    sl_expect(parser, "else");
+    const sl_node otherwise = parse_unless(parser, known == 1);
+    return known == 1 ? then : known == 0 ? otherwise : sl_select(model->graph, truth, then, otherwise);
+}
+
+static long whole_value(const sl_parser *parser, sl_node node, const char *where, const char *what) {
+    if (parser->skipping) return 0;
+    return (long)sl_max(
+        -1e9, sl_min(sl_fixed_value(parser->scope->model, node, sl_excerpt_place(&parser->text, where), what), 1e9));
+}
+
+/* sum(first,last)of(formula in i') */
+static sl_node parse_sum(sl_parser *parser, const char *where) {
+    sl_graph *graph = parser->scope->model->graph;
+    const sl_nodes ends = sl_parse_arguments(parser, "sum", where, 2);
+    const long first = whole_value(parser, ends.at[0], where, "the start of a sum"),
+               last = whole_value(parser, ends.at[1], where, "the end of a sum");
+    if (last - first > 1000000) sl_parse_error(parser, where, "a sum can have at most a million terms");
+    sl_expect(parser, "of");
+    const char *body = parser->at;
+    sl_local index = {"i'", SL_ZERO, parser->locals};
+    parser->locals = &index;
+    sl_node sum = SL_ZERO;
+    if (last < first) parse_unless(parser, true);
+    for (long i = first; i <= last; i++) {
+        parser->at = body;
+        index.node = sl_constant(graph, (double)i);
+        sum = sl_add(graph, sum, sl_parse_bracketed(parser));
+    }
+    parser->locals = index.outer;
+    return sum;
+}
+
+/* shift(name,n): the one that is defined n places after `name` among its own kind. */
+static sl_node parse_shift(sl_parser *parser, const char *where) {
+    sl_reader *reader = parser->scope->reader;
+    sl_expect(parser, "(");
+    const sl_symbol *base = sl_require_symbol(reader, sl_parse_name(parser), sl_excerpt_place(&parser->text, where));
+    sl_expect(parser, ",");
+    const long rank = base->rank + whole_value(parser, sl_parse_formula(parser), where, "a shift");
+    sl_expect(parser, ")");
+    if (rank < 0 || rank >= reader->of_kind[base->kind].count || base->kind >= SL_IS_FUNCTION)
+        sl_parse_error(parser, where, "nothing of the same kind is defined %ld places after '%s'", rank - base->rank,
+                       base->name);
+    return parser->skipping ? SL_ZERO : sl_meaning_of(reader, reader->of_kind[base->kind].at[rank]);
+}
+
+static sl_node parse_multiplier(sl_parser *parser, const char *where) {
+    const sl_reader *reader = parser->scope->reader;
+    sl_expect(parser, "(");
+    const sl_constraint *constraint =
+        sl_require_constraint(reader, sl_parse_name(parser), sl_excerpt_place(&parser->text, where));
+    sl_expect(parser, ")");
+    return reader->model->variables.at[constraint->multiplier].node;
+}
+
+static sl_node parse_call(sl_parser *parser, sl_symbol *symbol, const char *where) {
+    sl_reader *reader = parser->scope->reader;
+    const sl_nodes arguments =
+        sl_parse_arguments(parser, symbol->name, where, symbol->kind == SL_IS_TABLE ? 1 : symbol->formals.count);
+    if (parser->skipping) return SL_ZERO;
+    if (symbol->kind == SL_IS_TABLE) {
+        sl_meaning_of(reader, symbol);
+        return sl_look_up(reader, symbol, arguments.at[0]);
+    }
+    sl_local *locals = SL_NEW(reader->arena, sl_local, arguments.count);
+    for (int i = 0; i < arguments.count; i++)
+        locals[i] = (sl_local){symbol->formals.at[i], arguments.at[i], i + 1 < arguments.count ? &locals[i + 1] : NULL};
+    return sl_read_formula(reader, &symbol->text, locals);
+}
+
+static sl_node parse_special(sl_parser *parser, const char *name, const char *where) {
+    static const struct {
+        const char *name, *kind;
+    } refused[] = {{"delay", "a delay"},
+                   {"del_shft", "a delay"},
+                   {"ran", "random numbers (noise)"},
+                   {"normal", "random numbers (noise)"},
+                   {"poisson", "random numbers (noise)"}};
+    const sl_reader *reader = parser->scope->reader;
+    for (int i = 0; i < SL_COUNT(refused); i++)
+        if (sl_same(name, refused[i].name))
+            sl_parse_error(
+                parser, where,
+                "%s() gives the model %s; stifflab solves ordinary differential and algebraic equations only", name,
+                refused[i].kind);
+    if (sl_same(name, "if")) return parse_if(parser, where);
+    if (sl_same(name, "sum")) return parse_sum(parser, where);
+    if (sl_same(name, "shift")) return parse_shift(parser, where);
+    if (sl_same(name, "rate") && !reader->xppaut) return sl_parse_rate(parser, where);
+    return sl_same(name, "lambda") && !reader->xppaut ? parse_multiplier(parser, where) : SL_NO_NODE;
+}
+
+static sl_node resolve(sl_parser *parser, const char *name, const char *where) {
+    sl_reader *reader = parser->scope->reader;
+    sl_symbol *symbol = sl_find_symbol(reader, name);
+    const bool is_callable = symbol && symbol->kind >= SL_IS_FUNCTION;
+    if (sl_next_is(parser, "("))
+        return is_callable ? parse_call(parser, symbol, where) : parse_special(parser, name, where);
+    if (is_callable) sl_parse_error(parser, where, "'%s' is a function, and needs its arguments in brackets", name);
+    if (!symbol) return sl_same(name, "t") ? SL_T : sl_same(name, "pi") ? sl_constant(reader->graph, M_PI) : SL_NO_NODE;
+    const sl_symbol *user = reader->defining;
+    if (reader->xppaut && user && user->kind == SL_IS_FIXED && symbol->kind == SL_IS_FIXED &&
+        symbol->number > user->number)
+        sl_model_warn(reader->model, sl_excerpt_place(&parser->text, where),
+                      "'%s' is defined later; XPPAUT would use its value from the evaluation before, stifflab uses its "
+                      "current one",
+                      name);
+    return parser->skipping ? SL_ZERO : sl_meaning_of(reader, symbol);
+}
+
+static void offer_names(const sl_parser *parser, sl_guess *guess) { offer_symbols(parser->scope->reader, guess); }
+
+void sl_open_scope(sl_reader *reader) {
+    reader->scope = (sl_scope){.model = reader->model,
+                               .dialect = reader->xppaut ? &sl_xppaut_dialect : &sl_mech_dialect,
+                               .resolve = resolve,
+                               .offer_names = offer_names,
+                               .reader = reader};
+}

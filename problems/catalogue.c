@@ -1,0 +1,96 @@
+#include "problems/catalogue.h"
+
+#include "mbd/readers.h"
+#include "support/embedded.h"
+#include "support/files.h"
+#include <stdlib.h>
+#include <string.h>
+
+static const sl_problem generated[] = {
+    {"cloth", "An n x n cloth of springs, let go flat and hanging from two corners.", NULL, sl_generate_cloth},
+    {"rope", "A rope of n particles and stiff springs, let go from the horizontal.", NULL, sl_generate_rope},
+};
+
+static const char *first_comment(sl_arena *arena, const char *text) {
+    const char *start = text[0] == '#' ? text + 2 : strstr(text, "<!-- ");
+    if (!start) return "";
+    if (text[0] != '#') start += strlen("<!-- ");
+    return sl_substring(arena, start, (long)strcspn(start, "\n"));
+}
+
+sl_problems sl_problems_in(sl_arena *arena, const char *folder) {
+    sl_problems problems = {0};
+    for (const sl_embedded_file *file = sl_embedded_files; file->path; file++) {
+        if (!sl_starts_with(file->path, folder)) continue;
+        const char *name = strrchr(file->path, '/') + 1;
+        SL_PUSH(arena, problems,
+                (sl_problem){sl_substring(arena, name, strrchr(name, '.') - name), first_comment(arena, file->text),
+                             file->path, NULL});
+    }
+    return problems;
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const sl_problem *)a)->name, ((const sl_problem *)b)->name);
+}
+
+sl_problems sl_catalogue(sl_arena *arena) {
+    sl_problems problems = sl_problems_in(arena, "problems/models/");
+    for (int i = 0; i < SL_COUNT(generated); i++) SL_PUSH(arena, problems, generated[i]);
+    qsort(problems.at, problems.count, sizeof *problems.at, by_name);
+    return problems;
+}
+
+sl_table *sl_references(sl_arena *arena) {
+    return sl_table_parse(arena, "references.csv", sl_embedded("problems/references.csv"));
+}
+
+typedef struct {
+    const char *model, *text;
+    sl_load_options options;
+} request;
+
+static const sl_problem *find_problem(sl_arena *arena, const char *model) {
+    const sl_problems problems = sl_catalogue(arena);
+    sl_guess guess = {.typed = model};
+    SL_EACH (problem, problems) {
+        if (sl_same(problem->name, model)) return problem;
+        sl_guess_offer(&guess, problem->name);
+    }
+    if (sl_is_file(model) || strpbrk(model, "./")) return NULL;
+    sl_throw(arena, SL_INVALID, "'%s' is neither a file nor a problem of the catalogue%s", model,
+             guess.best ? sl_guess_hint(arena, &guess) : "; 'stifflab list problems' shows them all");
+}
+
+static void fill(sl_system *system, const void *context) {
+    const request *r = context;
+    sl_arena *scratch = sl_arena_child(system->arena);
+    if (!r->model) sl_throw(scratch, SL_INVALID, "no model is named");
+    if (r->options.size != sizeof r->options)
+        sl_throw(scratch, SL_INVALID, "the field `size` must be sizeof(sl_load_options)");
+    sl_settings *settings = sl_settings_new(scratch, &r->options);
+    const sl_problem *problem = r->text ? NULL : find_problem(scratch, r->model);
+    system->name = sl_format(system->arena, "%s", problem ? problem->name : r->model);
+    if (problem && problem->generate) {
+        problem->generate(system, settings);
+        sl_settings_check_used(scratch, settings, system->name);
+    } else {
+        const char *text = problem ? sl_embedded(problem->path) : r->text, *name = problem ? problem->path : r->model;
+        sl_read_system(system,
+                       text ? sl_source_new(scratch, name, text, (int)strlen(text)) : sl_source_read(scratch, name),
+                       settings, r->options.eval);
+    }
+    sl_arena_free(scratch);
+}
+
+sl_system *sl_system_from_text(const char *name, const char *text, const sl_load_options *options, sl_error *error) {
+    request r = {name, text, {.size = sizeof r.options}};
+    if (options) r.options.size = options->size;
+    if (options && options->size == sizeof *options) r.options = *options;
+    return sl_system_make(fill, &r, error);
+}
+
+sl_system *sl_system_load_with(const char *model, const sl_load_options *options, sl_error *error) {
+    return sl_system_from_text(model, NULL, options, error);
+}
+sl_system *sl_system_load(const char *model, sl_error *error) { return sl_system_load_with(model, NULL, error); }

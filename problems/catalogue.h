@@ -1,0 +1,27 @@
+/* The built-in problems: the model files in problems/models, and the generated spring networks. */
+#pragma once
+#include "mbd/model/settings.h"
+#include "support/table.h"
+
+typedef struct {
+    const char *name, *summary;
+    const char *path; /* Of its embedded file; NULL for a generated one. */
+    void (*generate)(sl_system *system, sl_settings *settings);
+} sl_problem;
+
+typedef SL_LIST(sl_problem) sl_problems;
+
+/* In the order of their names. */
+sl_problems sl_catalogue(sl_arena *arena);
+
+/* The embedded model files in a folder. A file's name gives the problem's, and its first comment the summary. */
+sl_problems sl_problems_in(sl_arena *arena, const char *folder);
+
+/* A system from text. `name` gives the format by its ending. `options` may be NULL. */
+sl_system *sl_system_from_text(const char *name, const char *text, const sl_load_options *options, sl_error *error);
+
+/* Known values, with the columns problem, t, name, value, digits and source. */
+sl_table *sl_references(sl_arena *arena);
+
+void sl_generate_cloth(sl_system *system, sl_settings *settings);
+void sl_generate_rope(sl_system *system, sl_settings *settings);

@@ -1,0 +1,135 @@
+#include "support/arena.h"
+
+#include "support/number.h"
+#include <limits.h>
+#include <setjmp.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The head of every allocation. An arena's blocks form a ring. */
+typedef struct block {
+    alignas(max_align_t) struct block *older;
+    struct block *newer;
+    void (*release)(void *);
+    void *resource;
+} block;
+
+typedef struct {
+    jmp_buf jump;
+    sl_error *error;
+} trap;
+
+struct sl_arena {
+    block ring;
+    trap *trap;
+    sl_arena *parent;
+    block *entry_in_parent;
+};
+
+static void link_block(block *item) { item->older->newer = item->newer->older = item; }
+
+sl_arena *sl_arena_new(void) {
+    sl_arena *arena = calloc(1, sizeof *arena);
+    if (arena) arena->ring.older = arena->ring.newer = &arena->ring;
+    return arena;
+}
+
+void sl_arena_free(sl_arena *arena) {
+    if (!arena) return;
+    if (arena->entry_in_parent) arena->entry_in_parent->release = NULL;
+    for (const block *item = arena->ring.older; item != &arena->ring; item = item->older)
+        if (item->release) item->release(item->resource);
+    for (block *item = arena->ring.older; item != &arena->ring;) {
+        block *older = item->older;
+        free(item);
+        item = older;
+    }
+    free(arena);
+}
+
+static block *add_block(sl_arena *arena, size_t size) {
+    block *item = calloc(1, sizeof *item + size);
+    if (!item) return NULL;
+    item->older = arena->ring.older;
+    item->newer = &arena->ring;
+    link_block(item);
+    return item;
+}
+
+void sl_arena_defer(sl_arena *arena, void (*release)(void *), void *resource) {
+    block *item = add_block(arena, 0);
+    if (!item) {
+        release(resource);
+        sl_out_of_memory(arena);
+    }
+    item->release = release;
+    item->resource = resource;
+}
+
+static void free_child(void *child) { sl_arena_free(child); }
+
+sl_arena *sl_arena_child(sl_arena *parent) {
+    sl_arena *child = sl_arena_new();
+    if (!child) sl_out_of_memory(parent);
+    sl_arena_defer(parent, free_child, child);
+    child->parent = parent;
+    child->entry_in_parent = parent->ring.older;
+    return child;
+}
+
+sl_status sl_try(sl_arena *arena, sl_task *task, void *context, sl_error *error) {
+    sl_error unwanted;
+    trap here = {.error = error ? error : &unwanted};
+    trap *const outer = arena->trap;
+    here.error->status = SL_OK;
+    here.error->message[0] = '\0';
+    arena->trap = &here;
+    if (setjmp(here.jump) == 0) task(arena, context);
+    arena->trap = outer;
+    return here.error->status;
+}
+
+sl_status sl_try_once(sl_task *task, void *context, sl_error *error) {
+    sl_arena *arena = sl_arena_new();
+    if (!arena) return sl_error_set(error, SL_NO_MEMORY, "out of memory");
+    const sl_status status = sl_try(arena, task, context, error);
+    sl_arena_free(arena);
+    return status;
+}
+
+void sl_throw(sl_arena *arena, sl_status status, const char *format, ...) {
+    while (!arena->trap) arena = arena->parent;
+    sl_error thrown = {.status = status};
+    va_list arguments;
+    va_start(arguments, format);
+    sl_vprint(thrown.message, sizeof thrown.message, format, arguments);
+    va_end(arguments);
+    *arena->trap->error = thrown;
+    longjmp(arena->trap->jump, 1);
+}
+
+void sl_out_of_memory(sl_arena *arena) { sl_throw(arena, SL_NO_MEMORY, "out of memory"); }
+
+void *sl_alloc(sl_arena *arena, long count, size_t size) {
+    block *item = count >= 0 && count <= INT_MAX ? add_block(arena, (size_t)count * size) : NULL;
+    if (!item) sl_out_of_memory(arena);
+    return item + 1;
+}
+
+void *sl_reserve(sl_arena *arena, void *items, long count, int *capacity, size_t size) {
+    if (items && count <= *capacity) return items;
+    const long wanted = count + count / 2 + 3;
+    if (wanted > INT_MAX) sl_out_of_memory(arena);
+    if (items) {
+        block *item = realloc((block *)items - 1, sizeof *item + (size_t)wanted * size);
+        if (!item) sl_out_of_memory(arena);
+        link_block(item);
+        items = item + 1;
+        memset((char *)items + (size_t)*capacity * size, 0, (size_t)(wanted - *capacity) * size);
+    } else {
+        items = sl_alloc(arena, wanted, size);
+    }
+    *capacity = (int)wanted;
+    return items;
+}

@@ -1,0 +1,59 @@
+#include "support/files.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_FILE_MB = 256 };
+
+static void close_file(void *file) { fclose(file); }
+
+sl_text sl_read_file(sl_arena *arena, const char *path) {
+    sl_text text = sl_text_new(arena);
+    sl_arena *scratch = sl_arena_child(arena);
+    FILE *file = fopen(path, "rbe");
+    if (!file) sl_throw(arena, SL_INVALID, "%s: cannot be read: %s", path, strerror(errno));
+    sl_arena_defer(scratch, close_file, file);
+    char chunk[4096];
+    for (size_t length; (length = fread(chunk, 1, sizeof chunk, file)) > 0;) {
+        if (text.length > LARGEST_FILE_MB << 20)
+            sl_throw(arena, SL_INVALID, "%s: is larger than the limit of %d MB", path, LARGEST_FILE_MB);
+        sl_text_append(&text, chunk, (long)length);
+    }
+    if (ferror(file)) sl_throw(arena, SL_INVALID, "%s: cannot be read: %s", path, strerror(errno));
+    sl_arena_free(scratch);
+    return text;
+}
+
+void sl_write_file(sl_arena *arena, const char *path, const char *content) {
+    const char *draft = sl_format(arena, "%s.%d.part", path, (int)gettid());
+    FILE *file = fopen(draft, "wbe");
+    bool written = file && fputs(content, file) >= 0;
+    if (file && fclose(file) != 0) written = false;
+    if (written && rename(draft, path) == 0) return;
+    const int cause = errno;
+    unlink(draft);
+    sl_throw(arena, SL_INVALID, "%s: cannot be written: %s", path, strerror(cause));
+}
+
+void sl_make_folder(sl_arena *arena, const char *path, unsigned mode) {
+    char *partial = sl_format(arena, "%s/", path);
+    for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(partial, mode) != 0 && errno != EEXIST)
+            sl_throw(arena, SL_INVALID, "%s: cannot make this folder: %s", partial, strerror(errno));
+        *slash = '/';
+    }
+}
+
+bool sl_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+const char *sl_path_beside(sl_arena *arena, const char *file, const char *name) {
+    const char *slash = strrchr(file, '/');
+    return slash && name[0] != '/' ? sl_format(arena, "%.*s/%s", (int)(slash - file), file, name) : name;
+}

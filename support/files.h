@@ -1,0 +1,16 @@
+/* Whole files and folders. Failures throw, with the path and the system's reason. */
+#pragma once
+#include "support/text.h"
+
+sl_text sl_read_file(sl_arena *arena, const char *path);
+
+/* Writes beside `path` and then renames, so that no reader ever sees half a file. */
+void sl_write_file(sl_arena *arena, const char *path, const char *content);
+
+/* Makes the folder and those above it. `mode` is for the ones that are new. */
+void sl_make_folder(sl_arena *arena, const char *path, unsigned mode);
+
+bool sl_is_file(const char *path);
+
+/* `name` as seen from the folder of `file`. */
+const char *sl_path_beside(sl_arena *arena, const char *file, const char *name);

@@ -1,0 +1,13 @@
+/* Running another program, without a shell. */
+#pragma once
+#include "support/text.h"
+
+enum { SL_NOT_STARTED = -1 };
+
+typedef struct {
+    int status;         /* The exit status; 128 + n after signal n; or SL_NOT_STARTED. */
+    const char *output; /* Standard output and standard error together. */
+} sl_process_result;
+
+/* `arguments` ends with NULL. `folder` is where it runs, and `input` is its standard input; both may be NULL. */
+sl_process_result sl_run_program(sl_arena *arena, const char *const *arguments, const char *folder, const char *input);

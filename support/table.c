@@ -1,0 +1,117 @@
+#include "support/table.h"
+
+#include "support/number.h"
+#include <math.h>
+#include <string.h>
+
+sl_table *sl_table_new(sl_arena *arena, const char *name, const char *header) {
+    sl_table *table = SL_NEW(arena, sl_table, 1);
+    *table = (sl_table){.arena = arena, .name = name, .header = sl_split(arena, header, ",")};
+    return table;
+}
+
+static const char *read_field(sl_arena *arena, const char **at) {
+    sl_text field = sl_text_new(arena);
+    bool quoted = false;
+    for (; **at && (quoted || (**at != ',' && **at != '\n')); ++*at) {
+        if (**at == '"' && !(quoted && (*at)[1] == '"')) {
+            quoted = !quoted;
+        } else if (**at != '\r') {
+            *at += **at == '"';
+            sl_text_append(&field, *at, 1);
+        }
+    }
+    return field.chars;
+}
+
+sl_table *sl_table_parse(sl_arena *arena, const char *name, const char *csv) {
+    sl_table *table = sl_table_new(arena, name, "");
+    for (int line = 1; *csv; line++) {
+        sl_strings *cells = line == 1 ? &table->header : &table->cells;
+        const int before = cells->count;
+        do {
+            const char *field = read_field(arena, &csv);
+            SL_PUSH(arena, *cells, field);
+        } while (*csv && *csv++ == ',');
+        if (cells->count - before != table->header.count)
+            sl_throw(arena, SL_INVALID, "%s:%d:1: this row has %d fields, the header %d", name, line,
+                     cells->count - before, table->header.count);
+    }
+    return table;
+}
+
+void sl_csv_field(sl_text *text, const char *field) {
+    if (strpbrk(field, ",\"\n"))
+        sl_text_add(text, "\"%s\"", sl_replace(text->arena, field, "\"", "\"\""));
+    else
+        sl_text_add(text, "%s", field);
+}
+
+const char *sl_table_csv(const sl_table *table) {
+    sl_text text = sl_text_new(table->arena);
+    const int width = table->header.count;
+    for (int i = 0; i < width + table->cells.count; i++) {
+        sl_csv_field(&text, i < width ? table->header.at[i] : table->cells.at[i - width]);
+        sl_text_append(&text, (i + 1) % width ? "," : "\n", 1);
+    }
+    return text.chars;
+}
+
+static const char *number_cell(sl_arena *arena, double value, char type) {
+    if (isnan(value)) return "";
+    if (isinf(value)) return value > 0 ? "1e308" : "-1e308";
+    return type == 'x' ? sl_format(arena, "%s", sl_exact(value).text)
+                       : sl_format(arena, "%.*g", type == 'r' ? 3 : 6, value);
+}
+
+void sl_table_add(sl_table *table, const char *types, ...) {
+    va_list arguments;
+    va_start(arguments, types);
+    for (; *types; types++) {
+        const char *cell = NULL;
+        switch (*types) {
+        case 's': cell = sl_format(table->arena, "%s", va_arg(arguments, const char *)); break;
+        case 'i': cell = sl_format(table->arena, "%d", va_arg(arguments, int)); break;
+        case 'l': cell = sl_format(table->arena, "%ld", va_arg(arguments, long)); break;
+        default: cell = number_cell(table->arena, va_arg(arguments, double), *types);
+        }
+        SL_PUSH(table->arena, table->cells, cell);
+    }
+    va_end(arguments);
+}
+
+sl_rows sl_table_rows(const sl_table *table) {
+    sl_rows rows = {0};
+    for (int i = 0; i * table->header.count < table->cells.count; i++) SL_PUSH(table->arena, rows, (sl_row){table, i});
+    return rows;
+}
+
+const char *sl_cell(sl_row row, const char *column) {
+    const sl_table *table = row.table;
+    for (int i = 0; i < table->header.count; i++)
+        if (strcmp(table->header.at[i], column) == 0) return table->cells.at[row.index * table->header.count + i];
+    sl_throw(table->arena, SL_INVALID, "%s:1:1: there is no column '%s'", table->name, column);
+}
+
+double sl_cell_number(sl_row row, const char *column) {
+    double value = 0;
+    return sl_parse_number(sl_cell(row, column), &value) ? value : NAN;
+}
+
+sl_rows sl_where(sl_rows rows, const char *column, const char *value) {
+    sl_rows found = {0};
+    SL_EACH (row, rows)
+        if (strcmp(sl_cell(*row, column), value) == 0) SL_PUSH(row->table->arena, found, *row);
+    return found;
+}
+
+sl_strings sl_distinct(sl_rows rows, const char *column) {
+    sl_strings values = {0};
+    SL_EACH (row, rows) {
+        const char *value = sl_cell(*row, column);
+        bool seen = false;
+        SL_EACH (known, values) seen |= strcmp(*known, value) == 0;
+        if (!seen) SL_PUSH(row->table->arena, values, value);
+    }
+    return values;
+}

@@ -1,0 +1,38 @@
+/* A table of text with named columns, and its CSV form (RFC 4180). */
+#pragma once
+#include "support/text.h"
+
+typedef struct {
+    sl_arena *arena;
+    const char *name;
+    sl_strings header, cells;
+} sl_table;
+
+typedef struct {
+    const sl_table *table;
+    int index;
+} sl_row;
+
+typedef SL_LIST(sl_row) sl_rows;
+
+/* `header` lists the columns, with commas between. */
+sl_table *sl_table_new(sl_arena *arena, const char *name, const char *header);
+sl_table *sl_table_parse(sl_arena *arena, const char *name, const char *csv);
+const char *sl_table_csv(const sl_table *table);
+
+/* Adds cells, row by row. Each letter of `types` takes an argument: s a string, i an int, l a long, and a double
+ * for r (shown to three digits), g (to six) and x (exactly). NaN gives an empty cell. */
+void sl_table_add(sl_table *table, const char *types, ...);
+
+sl_rows sl_table_rows(const sl_table *table);
+const char *sl_cell(sl_row row, const char *column);
+double sl_cell_number(sl_row row, const char *column); /* NaN if it holds none. */
+
+/* The rows whose `column` holds `value`. */
+sl_rows sl_where(sl_rows rows, const char *column, const char *value);
+
+/* What `column` holds, each value once, in order of appearance. */
+sl_strings sl_distinct(sl_rows rows, const char *column);
+
+/* Appends one CSV field, in quotes if it needs them. */
+void sl_csv_field(sl_text *text, const char *field);
