@@ -120,7 +120,8 @@ struct sl_system {
     const sl_watcher *watchers; /* Those of SL_WATCHED, then those of SL_CLOCKS. */
     const sl_target *targets;
     int first_mode;       /* The parameters from here on hold the switches' sides. */
-    sl_ints non_negative; /* Unknowns that the equations keep at or above zero. */
+    sl_ints non_negative; /* States that the equations keep at or above zero, */
+    sl_ints presumed;     /* for as long as these algebraic unknowns stay so. */
 
     sl_strings warnings;
 };

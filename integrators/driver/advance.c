@@ -53,6 +53,9 @@ static bool clip_to_floor(sl_stage *stage, double *x) {
     bool clipped = false;
     SL_EACH (i, stage->system->non_negative) {
         if (x[*i] >= 0) continue;
+        if (!clipped)
+            SL_EACH (w, stage->system->presumed) stage->keeps_non_negative &= x[*w] >= 0;
+        if (!stage->keeps_non_negative) return false;
         stage->error[*i] = sl_max(fabs(stage->error[*i]), -x[*i]);
         x[*i] = 0;
         clipped = true;

@@ -78,7 +78,7 @@ static int mark_events(sl_solver *solver) {
         if (watcher_at(solver, k)->kind != SL_EVENT) continue;
         if (watch->crossed ? fabs(value) <= watch->slack : !isnan(watch->side) && sl_in_cell(watch, value)) continue;
         watch->fires = !watch->crossed && sl_triggers(watcher_at(solver, k), watch->side, side);
-        watch->crossed = watch->rebounding = false;
+        watch->crossed = watch->bounced = watch->rebounding = false;
         sl_set_side(solver, k, side, 0);
         if (watch->fires) marked = k;
     }
@@ -110,22 +110,27 @@ static sl_status fire_marked_events(sl_solver *solver) {
     }
 }
 
+/* For each watcher, how much the model's rates move it in a moment. Positive is back towards its own side. */
+static const double *headings(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    double *x = solver->x_trial, *now = solver->samples[0][0], *heading = solver->samples[0][1];
+    sl_copy(stage->layout.total, x, stage->x_new);
+    read_watchers(solver, 0, x, now);
+    if (sl_rates_of(stage, SL_RATES, 0, x, solver->old_slope) == SL_OK)
+        sl_add_scaled(stage->layout.w, x, 1e-6 * stage->h, solver->old_slope);
+    read_watchers(solver, 1e-6 * stage->h, x, heading);
+    for (int k = 0; k < solver->watch_count; k++) heading[k] = solver->watches[k].side * (heading[k] - now[k]);
+    return heading;
+}
+
 /* An event that is left at zero either heads back, like a bouncing ball, and stays armed; or it waits to leave zero. */
 static void rearm_events(sl_solver *solver) {
-    sl_stage *stage = &solver->stage;
-    double *x = solver->x_trial, *soon = solver->samples[0][0];
-    bool probed = false;
+    const double *heading = NULL;
     for (int k = 0; k < solver->watch_count; k++) {
         sl_watch *watch = &solver->watches[k];
         if (watch->crossed && watcher_at(solver, k)->kind == SL_EVENT) {
-            if (!probed) {
-                sl_copy(stage->layout.total, x, stage->x_new);
-                if (sl_rates_of(stage, SL_RATES, 0, x, solver->old_slope) == SL_OK)
-                    sl_add_scaled(stage->layout.w, x, 1e-6 * stage->h, solver->old_slope);
-                read_watchers(solver, 1e-6 * stage->h, x, soon);
-                probed = true;
-            }
-            watch->rebounding = watch->side * (soon[k] - solver->watched[k]) > 0;
+            if (!heading) heading = headings(solver);
+            watch->bounced = watch->rebounding = heading[k] > 0;
             sl_set_side(solver, k, watch->rebounding ? watch->side : 0, watch->slack);
         }
         watch->crossed = false;
@@ -182,7 +187,9 @@ static sl_status check_chatter(sl_solver *solver, int k) {
     const double gap = solver->run.elapsed - watch->last_crossing;
     watch->last_crossing = solver->run.elapsed;
     watch->repeats = gap <= sl_max(1e-11 * solver->run.elapsed, 1e-3 * fabs(solver->stage.h)) ? watch->repeats + 1 : 0;
-    if (watcher->kind == SL_EVENT && (watch->rebounding || watch->repeats >= MOST_REPEATS))
+    /* A bounce smaller than a step's error never leaves the floor, or seems to land while it is still rising. */
+    const bool lost_bounce = watch->rebounding || (watch->bounced && headings(solver)[k] > 0);
+    if (watcher->kind == SL_EVENT && (lost_bounce || watch->repeats >= MOST_REPEATS))
         return sl_end_run(solver, SL_FAILED,
                           "event '%s' fires ever faster, too fast for a step to follow (Zeno behaviour). "
                           "Give the model a state of rest, or a contact with some softness",

@@ -16,7 +16,8 @@ typedef struct {
     double side;      /* Its sign or integer part. An event has 0 until its function leaves zero. */
     double slack;     /* Widens the cell just after a crossing, while the value is within rounding of the edge. */
     bool crossed, fires;
-    bool rebounding; /* Its event sent it back from zero, and it has not yet been seen clear of zero. */
+    bool bounced;    /* Its event last sent it back from zero, */
+    bool rebounding; /* and it has not yet been seen clear of zero. */
     bool retired;    /* A switch that is no longer held or watched. */
     double last_crossing;
     int repeats; /* Crossings in a row with next to no time between them. */

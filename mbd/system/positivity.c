@@ -8,8 +8,9 @@ enum { MOST_SWEEPS = 20 };
 
 typedef struct {
     sl_builder *builder;
-    bool *in_set; /* By place in x. */
-    sl_interval *bounds;
+    bool *in_set;        /* By place in x. */
+    sl_interval *bounds; /* By node, */
+    double *weight;      /* and likewise. */
 } analysis;
 
 static sl_interval leaf_bounds(const analysis *a, sl_node_data leaf, int at_zero) {
@@ -23,6 +24,34 @@ static sl_interval leaf_bounds(const analysis *a, sl_node_data leaf, int at_zero
                          INFINITY};
 }
 
+/* The factor with which a node passes on argument k, if the node is linear in it; else NaN. */
+static double linear_factor(const sl_graph *graph, sl_node_data n, int k) {
+    if (n.op == SL_ADD || n.op == SL_SUB || n.op == SL_NEG)
+        return n.op == SL_ADD || (n.op == SL_SUB && k == 0) ? 1 : -1;
+    if (n.op != SL_MUL && n.op != SL_DIV) return NAN;
+    const int fixed = sl_is_fixed(graph, n.argument[1]) ? 1 : 0;
+    if (!sl_is_fixed(graph, n.argument[fixed]) || (n.op == SL_DIV && fixed == 0)) return NAN;
+    const double value = sl_at(graph, n.argument[fixed]).value;
+    return k == fixed ? 0 : n.op == SL_MUL ? value : 1 / value;
+}
+
+/* The least value of the cone's root, taken as a weighted sum of terms, so that those which cancel do not count. */
+static double least_of_sum(const analysis *a, sl_nodes cone) {
+    const sl_graph *graph = a->builder->graph;
+    double least = 0;
+    for (int i = 0; i < cone.count; i++) a->weight[cone.at[i]] = i == cone.count - 1;
+    for (int i = cone.count - 1; i >= 0; i--) {
+        const sl_node_data n = sl_at(graph, cone.at[i]);
+        const double weight = a->weight[cone.at[i]];
+        if (weight == 0) continue;
+        if (isnan(linear_factor(graph, n, 0)))
+            least += weight * (weight > 0 ? a->bounds[cone.at[i]].low : a->bounds[cone.at[i]].high);
+        else
+            for (int k = 0; k < sl_arity(n.op); k++) a->weight[n.argument[k]] += weight * linear_factor(graph, n, k);
+    }
+    return least;
+}
+
 static bool stays_above_zero(const analysis *a, int i) {
     sl_graph *graph = a->builder->graph;
     const sl_node rate = a->builder->roots[SL_RATES].at[i];
@@ -34,15 +63,16 @@ static bool stays_above_zero(const analysis *a, int i) {
                                                             a->bounds[n.argument[2]], n.argument[0] == n.argument[1],
                                                             graph->parameters.at);
     }
-    return a->bounds[rate].low >= 0;
+    return a->bounds[rate].low >= 0 || least_of_sum(a, cone) >= 0;
 }
 
 void sl_find_non_negative(sl_builder *builder) {
     sl_system *system = builder->system;
     const int n = system->layout.w;
     const analysis a = {builder, SL_NEW(builder->model->arena, bool, system->layout.total),
-                        SL_NEW(builder->model->arena, sl_interval, builder->graph->nodes.count)};
-    for (int i = 0; i < n; i++) a.in_set[i] = system->start[i] >= 0;
+                        SL_NEW(builder->model->arena, sl_interval, builder->graph->nodes.count),
+                        SL_NEW(builder->model->arena, double, builder->graph->nodes.count)};
+    for (int i = 0; i < system->layout.tested; i++) a.in_set[i] = system->start[i] >= 0;
     bool changed = true;
     /* Sweeps go up and down by turns, so that a failure runs along a whole chain in one of them. */
     for (int sweep = 0; changed && sweep < MOST_SWEEPS; sweep++) {
@@ -54,6 +84,8 @@ void sl_find_non_negative(sl_builder *builder) {
             changed = true;
         }
     }
-    for (int i = 0; i < n && !changed; i++)
-        if (a.in_set[i]) SL_PUSH(system->arena, system->non_negative, i);
+    for (int i = 0; i < system->layout.tested && !changed; i++) {
+        sl_ints *list = i < n ? &system->non_negative : &system->presumed;
+        if (a.in_set[i]) SL_PUSH(system->arena, *list, i);
+    }
 }

@@ -3,7 +3,6 @@
      The third equation is the conservation law, written in the derivatives of all three states. -->
 <MultiBodySystem>
   <Model>
-    <Param_Transient integr_tol="1e-12"/>
     <Control_Diff id="1" label="y1" ic="1" ic_dot="-0.04" is_implicit="TRUE" type="EXPRESSION"
                   expr="DIF1(1) + 0.04*DIF(1) - 1e4*DIF(2)*DIF(3)"/>
     <Control_Diff id="2" label="y2" ic="0" ic_dot="0.04" is_implicit="TRUE" type="EXPRESSION"

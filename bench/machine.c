@@ -1,0 +1,63 @@
+/* What a reader needs to know to cite a run. */
+#include "bench/study.h"
+#include "support/files.h"
+#include <cholmod.h>
+#include <gsl/gsl_version.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifndef SL_BUILD_FLAGS
+#define SL_BUILD_FLAGS "unknown"
+#endif
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+/* The rest of the first line of a system file that starts with `key`, past any separator. */
+static const char *system_fact(sl_arena *arena, const char *path, const char *key) {
+    const char *at = sl_is_file(path) ? strstr(sl_read_file(arena, path).chars, key) : NULL;
+    if (!at) return "unknown";
+    at += strlen(key);
+    at += strspn(at, " \t:=\"");
+    return sl_substring(arena, at, (long)strcspn(at, "\"\n"));
+}
+
+void sl_describe_machine(sl_bench *bench, double seconds) {
+    sl_arena *arena = bench->arena;
+    sl_table *table = sl_results(bench, "run", "key,value");
+    struct utsname system = {0};
+    struct tm now = {0};
+    char date[32];
+    uname(&system);
+    gmtime_r(&(time_t){time(NULL)}, &now);
+    strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", &now);
+    sl_text settings = sl_text_new(arena);
+    for (int i = 0; i < bench->request->load.setting_count; i++)
+        sl_text_add(&settings, "%s%s=%.15g", i ? ", " : "", bench->request->load.settings[i].name,
+                    bench->request->load.settings[i].value);
+    bool compiled = true;
+    SL_EACH (subject, bench->subjects) compiled &= subject->compiled->compiled;
+
+    sl_table_add(table, "si", "format", SL_RESULTS_FORMAT);
+    sl_table_add(table, "ss", "version", "stifflab " SL_VERSION);
+    sl_table_add(table, "ss", "date", date);
+    sl_table_add(table, "ss", "processor",
+                 sl_format(arena, "%s, %ld cores, one used", system_fact(arena, "/proc/cpuinfo", "model name"),
+                           sysconf(_SC_NPROCESSORS_ONLN)));
+    sl_table_add(table, "ss", "system",
+                 sl_format(arena, "%s, %s", system_fact(arena, "/etc/os-release", "PRETTY_NAME"), system.machine));
+    sl_table_add(table, "ss", "compiler", COMPILER);
+    sl_table_add(table, "ss", "flags", SL_BUILD_FLAGS " -ffp-contract=off -fno-math-errno");
+    sl_table_add(table, "ss", "libraries",
+                 sl_format(arena, "GSL %s, SuiteSparse %d.%d.%d", gsl_version, SUITESPARSE_MAIN_VERSION,
+                           SUITESPARSE_SUB_VERSION, SUITESPARSE_SUBSUB_VERSION));
+    sl_table_add(table, "ss", "compiled models",
+                 compiled ? "yes" : "no: without a C compiler every model was interpreted");
+    sl_table_add(table, "ss", "settings", settings.length ? settings.chars : "none");
+    sl_table_add(table, "ss", "effort", bench->request->quick ? "quick" : "full");
+    sl_table_add(table, "ss", "duration", sl_format(arena, "%.0f s", seconds));
+}

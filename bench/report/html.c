@@ -1,0 +1,43 @@
+#include "bench/report/report.h"
+
+const char *sl_escaped(const sl_report *report, const char *text) {
+    static const char *const entities[][2] = {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}};
+    for (int i = 0; i < SL_COUNT(entities); i++) text = sl_replace(report->arena, text, entities[i][0], entities[i][1]);
+    return text;
+}
+
+const char *sl_duration(const sl_report *report, double seconds) {
+    const double scale = seconds < 0.9995e-3 ? 1e6 : seconds < 0.9995 ? 1e3 : 1, value = seconds * scale;
+    return isnan(seconds) ? ""
+                          : sl_format(report->arena, "%.*f %s", value < 9.95, value,
+                                      scale == 1e6   ? "µs"
+                                      : scale == 1e3 ? "ms"
+                                                     : "s");
+}
+
+const char *sl_step_text(const sl_report *report, double h) {
+    const double unit = pow(10, floor(log10(h) + 1e-9) - 1), rounded = floor(h / unit + 1e-6) * unit;
+    return sl_format(report->arena, rounded >= 1e-3 && rounded < 1e4 ? "%g" : "%.1e", rounded);
+}
+
+const char *sl_stepper_badge(const sl_report *report, const char *stepper) {
+    return sl_format(report->arena, "<span class=\"badge\" style=\"background:%s\"></span>%s", sl_colour_of(stepper),
+                     sl_escaped(report, stepper));
+}
+
+void sl_open_grid(sl_report *report, const char *corner, sl_strings steppers) {
+    SL_HTML(report, "<div class=\"scroll\"><table>\n<thead><tr><th>%s</th>", corner);
+    SL_EACH (stepper, steppers) SL_HTML(report, "<th>%s</th>", sl_stepper_badge(report, *stepper));
+    SL_HTML(report, "</tr></thead>\n");
+}
+
+void sl_close_table(sl_report *report) { SL_HTML(report, "</table></div>\n"); }
+
+void sl_add_cell(sl_report *report, const char *style, const char *main, const char *small, const char *tooltip) {
+    SL_HTML(report, "<td");
+    if (*style) SL_HTML(report, " class=\"%s\"", style);
+    if (*tooltip) SL_HTML(report, " title=\"%s\"", sl_escaped(report, tooltip));
+    SL_HTML(report, ">%s", sl_escaped(report, main));
+    if (*small) SL_HTML(report, "<small>%s</small>", sl_escaped(report, small));
+    SL_HTML(report, "</td>");
+}

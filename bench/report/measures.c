@@ -1,0 +1,114 @@
+/* Questions put to the saved results. */
+#include "bench/report/report.h"
+#include <gsl/gsl_fit.h>
+#include <string.h>
+
+sl_strings sl_steppers_in(const sl_report *report, const char *groups) {
+    sl_strings names = {0};
+    SL_EACH (row, report->steppers)
+        if (strstr(groups, sl_cell(*row, "group"))) SL_PUSH(report->arena, names, sl_cell(*row, "stepper"));
+    return names;
+}
+
+sl_rows sl_usable_problems(const sl_report *report) { return sl_where(report->problems, "usable", "1"); }
+
+sl_rows sl_of_pair(sl_rows rows, sl_row problem, const char *stepper) {
+    return sl_where(sl_where(rows, "problem", sl_cell(problem, "problem")), "stepper", stepper);
+}
+
+const char *sl_group_of(const sl_report *report, const char *stepper) {
+    const sl_rows rows = sl_where(report->steppers, "stepper", stepper);
+    return rows.count ? sl_cell(rows.at[0], "group") : "";
+}
+
+bool sl_is_adaptive(const sl_report *report, const char *stepper) {
+    return sl_where(sl_where(report->steppers, "stepper", stepper), "adaptive", "1").count > 0;
+}
+
+sl_rows sl_fixed_runs(const sl_report *report, sl_row problem, const char *stepper) {
+    return sl_where(sl_where(sl_of_pair(report->runs, problem, stepper), "rtol", ""), "ladder", "1");
+}
+
+sl_rows sl_timed_runs(const sl_report *report, sl_row problem, const char *stepper, bool along) {
+    if (!sl_is_adaptive(report, stepper)) return sl_fixed_runs(report, problem, stepper);
+    const sl_rows adaptive = sl_where(sl_of_pair(report->runs, problem, stepper), "h", ""),
+                  at_end = sl_where(adaptive, "along", "0");
+    return along || at_end.count == 0 ? sl_where(adaptive, "along", "1") : at_end;
+}
+
+static double least_resolved(sl_row problem) { return fmax(3 * sl_cell_number(problem, "resolution"), 1e-13); }
+
+sl_points sl_points_of(sl_rows runs, sl_row problem, const char *x, const char *y, const char *error) {
+    sl_points points = {0};
+    SL_EACH (run, runs)
+        if (sl_cell_number(*run, error) > least_resolved(problem) && sl_cell_number(*run, error) < 100)
+            SL_PUSH(run->table->arena, points, (sl_point2){sl_cell_number(*run, x), sl_cell_number(*run, y)});
+    return points;
+}
+
+const sl_row *sl_quickest_accurate(const sl_report *report, sl_row problem, const char *stepper) {
+    const sl_rows runs = sl_is_adaptive(report, stepper) ? sl_timed_runs(report, problem, stepper, true)
+                                                         : sl_of_pair(report->runs, problem, stepper);
+    const sl_row *best = NULL;
+    SL_EACH (run, runs) {
+        if (sl_cell_number(*run, "path_error") > SL_ACCURATE) best = NULL;
+        if (sl_cell_number(*run, "path_error") <= SL_ACCURATE &&
+            (!best || sl_cell_number(*run, "seconds") < sl_cell_number(*best, "seconds")))
+            best = run;
+    }
+    return best;
+}
+
+double sl_observed_order(const sl_report *report, sl_row problem, const char *stepper) {
+    const sl_points points =
+        sl_points_of(sl_fixed_runs(report, problem, stepper), problem, "h", "path_error", "path_error");
+    int last = points.count - 1;
+    while (last >= 0 && points.at[last].y < fmax(10 * least_resolved(problem), 1e-11)) last--;
+    if (last < 1 || points.at[last - 1].y > 0.3) return NAN;
+    const int first = last >= 2 && points.at[last - 2].y <= 0.3 ? last - 2 : last - 1;
+    return log(points.at[first].y / points.at[last].y) / log(points.at[first].x / points.at[last].x);
+}
+
+/* A straight line in log time against digits, weighted towards the runs within about a digit: a lucky run counts
+ * little. */
+double sl_time_at_error(const sl_report *report, sl_row problem, const char *stepper, double error,
+                        const char *column) {
+    const sl_points points =
+        sl_points_of(sl_timed_runs(report, problem, stepper, false), problem, "end_error", column, "end_error");
+    sl_doubles x = {0}, y = {0}, weight = {0};
+    bool above = false, below = false;
+    SL_EACH (point, points) {
+        const double digits = log10(error / point->x);
+        above |= digits >= 0;
+        below |= digits <= 0;
+        SL_PUSH(report->arena, x, digits);
+        SL_PUSH(report->arena, y, log(point->y));
+        SL_PUSH(report->arena, weight, exp(-digits * digits / 2));
+    }
+    if (!above || !below || points.count < 2) return NAN;
+    double intercept = 0, slope = 0, unused[4];
+    gsl_fit_wlinear(x.at, 1, weight.at, 1, y.at, 1, points.count, &intercept, &slope, &unused[0], &unused[1],
+                    &unused[2], &unused[3]);
+    return exp(intercept);
+}
+
+sl_speedup sl_speedup_over(const sl_report *report, const char *stepper, const char *other) {
+    const sl_rows problems = sl_where(sl_usable_problems(report), "headline", "1");
+    sl_text names = sl_text_new(report->arena);
+    sl_speedup speedup = {problems.count ? 1 : NAN, 1, 1, NULL};
+    SL_EACH (p, problems) {
+        const double share = 1.0 / problems.count;
+        speedup.ratio *= pow(sl_time_at_error(report, *p, other, 1e-6, "seconds") /
+                                 sl_time_at_error(report, *p, stepper, 1e-6, "seconds"),
+                             share);
+        speedup.least *= pow(sl_time_at_error(report, *p, other, 1e-6, "least") /
+                                 sl_time_at_error(report, *p, stepper, 1e-6, "most"),
+                             share);
+        speedup.most *= pow(sl_time_at_error(report, *p, other, 1e-6, "most") /
+                                sl_time_at_error(report, *p, stepper, 1e-6, "least"),
+                            share);
+        sl_text_add(&names, "%s%s", names.length ? ", " : "", sl_cell(*p, "problem"));
+    }
+    speedup.problems = names.chars;
+    return speedup;
+}

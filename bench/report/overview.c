@@ -1,0 +1,141 @@
+/* The opening table, for the page and for the terminal. */
+#include "bench/report/report.h"
+#include <string.h>
+
+typedef struct {
+    sl_overview_cell cell;
+    const char *tooltip;
+    double least, most;
+} entry;
+
+static const char *stability_text(const sl_report *report, sl_row problem, const char *stepper) {
+    const sl_rows rows = sl_of_pair(report->stability, problem, stepper);
+    if (rows.count == 0) return "";
+    const double stable = sl_cell_number(rows.at[0], "stable_h");
+    if (isnan(stable)) return "no stable h found";
+    return isnan(sl_cell_number(rows.at[0], "unstable_h"))
+               ? "any h"
+               : sl_format(report->arena, "h ≤ %s", sl_step_text(report, stable));
+}
+
+/* Without an accurate run, the cell says how close the stepper came, or else how its last run ended. */
+static entry entry_for(const sl_report *report, sl_row problem, const char *stepper) {
+    entry e = {{sl_cell(problem, "problem"), stepper, NAN, "no reference", stability_text(report, problem, stepper)},
+               sl_cell(problem, "note"),
+               NAN,
+               NAN};
+    const sl_row *best = sl_quickest_accurate(report, problem, stepper);
+    if (best) {
+        e.cell.seconds = sl_cell_number(*best, "seconds");
+        e.cell.result = sl_duration(report, e.cell.seconds);
+        e.least = sl_cell_number(*best, "least");
+        e.most = sl_cell_number(*best, "most");
+        e.tooltip = sl_format(report->arena, "%s steps, error %s; %s to %s", sl_cell(*best, "steps"),
+                              sl_cell(*best, "path_error"), sl_duration(report, e.least), sl_duration(report, e.most));
+        return e;
+    }
+    const sl_rows runs = sl_timed_runs(report, problem, stepper, true), ended = sl_where(runs, "status", "ok");
+    if (ended.count > 0) {
+        const sl_row last = ended.at[ended.count - 1];
+        e.cell.result = sl_format(report->arena, "%.0f%% off", fmin(100 * sl_cell_number(last, "path_error"), 999));
+        e.tooltip = sl_format(report->arena, "The finest run that fitted the time limit: %s steps in %s",
+                              sl_cell(last, "steps"), sl_duration(report, sl_cell_number(last, "seconds")));
+    } else if (runs.count > 0) {
+        e.cell.result = sl_cell(runs.at[runs.count - 1], "status");
+        e.tooltip = sl_cell(runs.at[runs.count - 1], "message");
+    }
+    return e;
+}
+
+static void write_grid(sl_report *report, sl_strings steppers, bool is_opening) {
+    entry *entries = SL_NEW(report->arena, entry, steppers.count);
+    sl_open_grid(report, "", steppers);
+    SL_EACH (problem, report->problems) {
+        double best_most = INFINITY, best = INFINITY;
+        for (int i = 0; i < steppers.count; i++) {
+            entries[i] = entry_for(report, *problem, steppers.at[i]);
+            if (entries[i].cell.seconds < best) best_most = entries[i].most;
+            best = fmin(best, entries[i].cell.seconds);
+            if (is_opening) SL_PUSH(report->arena, report->summary.cells, entries[i].cell);
+        }
+        SL_HTML(report, "<tr><th title=\"%s\">%s</th>", sl_escaped(report, sl_cell(*problem, "summary")),
+                sl_escaped(report, sl_cell(*problem, "problem")));
+        for (const entry *e = entries; e < entries + steppers.count; e++) {
+            const bool is_best = e->least <= best_most && e->cell.seconds < 1.2 * best;
+            sl_add_cell(report,
+                        is_best                  ? "best"
+                        : isnan(e->cell.seconds) ? "none"
+                                                 : "",
+                        e->cell.result, e->cell.stability, e->tooltip);
+        }
+        SL_HTML(report, "</tr>\n");
+    }
+    sl_close_table(report);
+}
+
+static int width_of(const char *text) {
+    int width = 0;
+    for (; *text; text++) width += (*text & 0xc0) != 0x80;
+    return width;
+}
+
+static void add_padded(sl_text *text, const char *cell, int width) {
+    sl_text_add(text, "%*s%s", width - width_of(cell), "", cell);
+}
+
+static void add_wrapped(sl_text *text, const char *sentence) {
+    const sl_strings words = sl_split(text->arena, sentence, " ");
+    int column = 0;
+    SL_EACH (word, words) {
+        const bool breaks = column + width_of(*word) > 96;
+        sl_text_add(text, "%s %s", word == words.at ? "-" : breaks ? "\n " : "", *word);
+        column = (breaks ? 0 : column) + width_of(*word) + 1;
+    }
+    sl_text_add(text, "\n");
+}
+
+static const char *as_text(const sl_report *report, sl_strings steppers) {
+    sl_text text = sl_text_new(report->arena);
+    const sl_overview_cell *cells = report->summary.cells.at;
+    int *widths = SL_NEW(report->arena, int, steppers.count), first = 0;
+    for (int i = 0; i < report->summary.cells.count; i++) {
+        int *width = &widths[i % steppers.count];
+        *width = (int)fmax(*width, 2 + fmax(width_of(cells[i].stepper),
+                                            fmax(width_of(cells[i].result), width_of(cells[i].stability))));
+        first = (int)fmax(first, width_of(cells[i].problem));
+    }
+    sl_text_add(&text, "Time to stay within %g%% of the solution, and below it the largest stable fixed step:\n\n%*s",
+                100 * SL_ACCURATE, first, "");
+    for (int i = 0; i < steppers.count; i++) add_padded(&text, steppers.at[i], widths[i]);
+    for (int row = 0; row < report->summary.cells.count; row += steppers.count) {
+        sl_text_add(&text, "\n%s%*s", cells[row].problem, first - width_of(cells[row].problem), "");
+        for (int i = 0; i < steppers.count; i++) add_padded(&text, cells[row + i].result, widths[i]);
+        sl_text_add(&text, "\n%*s", first, "");
+        for (int i = 0; i < steppers.count; i++) add_padded(&text, cells[row + i].stability, widths[i]);
+    }
+    sl_text_add(&text, "\n\n");
+    SL_EACH (sentence, report->summary.findings) add_wrapped(&text, *sentence);
+    return text.chars;
+}
+
+void sl_write_overview(sl_report *report) {
+    const sl_strings six = sl_steppers_in(report, "main");
+    sl_strings others = sl_steppers_in(report, "rival peer");
+    SL_HTML(report,
+            "<p>The time that each stepper needs to stay within %g%% of the true solution along the whole run, and "
+            "below it the "
+            "largest fixed step that is stable. The quickest in each row is shaded, with any that tie. Where no run "
+            "was that accurate within the time limit, "
+            "the cell gives the error of the finest one, or how the last one ended.</p>\n",
+            100 * SL_ACCURATE);
+    write_grid(report, six, true);
+    sl_gather_findings(report);
+    SL_HTML(report, "<ul>\n");
+    SL_EACH (sentence, report->summary.findings) SL_HTML(report, "<li>%s</li>\n", sl_escaped(report, *sentence));
+    SL_HTML(report, "</ul>\n");
+    report->summary.text = as_text(report, six);
+    if (others.count == 0) return;
+    SL_HTML(report, "<h3>Rivals and peers</h3>\n<p>The same for the methods that people would pick instead, and for "
+                    "GSL's steppers, which get exact Jacobians and compiled models.</p>\n");
+    write_grid(report, others, false);
+}

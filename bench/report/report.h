@@ -1,0 +1,105 @@
+/* The report: what its sections share. It reads the saved CSV files and nothing else. */
+#pragma once
+#include "bench/bench.h"
+#include <math.h>
+
+typedef struct {
+    sl_arena *arena;
+    const char *folder; /* Where it goes. */
+    sl_rows run, steppers, problems, runs, stability, drift, regions, cloth, robustness, commands;
+    sl_text html;
+    sl_report_summary summary;
+} sl_report;
+
+/* ---- html.c. Text from the data always goes through sl_escaped. ---- */
+
+#define SL_HTML(report, ...) sl_text_add(&(report)->html, __VA_ARGS__)
+const char *sl_escaped(const sl_report *report, const char *text);
+const char *sl_duration(const sl_report *report, double seconds);
+const char *sl_step_text(const sl_report *report, double h); /* Two digits, rounded down so that it still holds. */
+const char *sl_stepper_badge(const sl_report *report, const char *stepper);
+
+/* A table's head: the corner, and a column for each stepper. The caller adds rows and closes it. */
+void sl_open_grid(sl_report *report, const char *corner, sl_strings steppers);
+void sl_close_table(sl_report *report);
+
+/* A cell with a main line, a small one below it, and a tooltip. */
+void sl_add_cell(sl_report *report, const char *style, const char *main, const char *small, const char *tooltip);
+
+/* ---- measures.c ---- */
+
+typedef struct {
+    double x, y;
+} sl_point2;
+typedef SL_LIST(sl_point2) sl_points;
+
+/* The steppers of the groups in this list, which has blanks between. */
+sl_strings sl_steppers_in(const sl_report *report, const char *groups);
+sl_rows sl_usable_problems(const sl_report *report);
+sl_rows sl_of_pair(sl_rows rows, sl_row problem, const char *stepper);
+const char *sl_group_of(const sl_report *report, const char *stepper);
+bool sl_is_adaptive(const sl_report *report, const char *stepper);
+
+/* The runs on the ladder of fixed steps; and those on the ladder that counts for time, along the run or at its end. */
+sl_rows sl_fixed_runs(const sl_report *report, sl_row problem, const char *stepper);
+sl_rows sl_timed_runs(const sl_report *report, sl_row problem, const char *stepper, bool along);
+
+/* Two columns of the runs that ended, without those whose `error` column the reference cannot resolve. */
+sl_points sl_points_of(sl_rows runs, sl_row problem, const char *x, const char *y, const char *error);
+
+/* The quickest run whose error along the run is at most SL_ACCURATE, and stays so on all finer rungs. NULL if none. */
+const sl_row *sl_quickest_accurate(const sl_report *report, sl_row problem, const char *stepper);
+
+/* The slope of error against step over the last rungs; NaN if they show none. */
+double sl_observed_order(const sl_report *report, sl_row problem, const char *stepper);
+
+/* A time column at this error at the end, from a local fit. NaN unless runs lie on both sides of it. */
+double sl_time_at_error(const sl_report *report, sl_row problem, const char *stepper, double error, const char *column);
+
+/* How many times faster one stepper is than another at six digits, over the headline problems. */
+typedef struct {
+    double ratio, least, most;
+    const char *problems;
+} sl_speedup;
+sl_speedup sl_speedup_over(const sl_report *report, const char *stepper, const char *other);
+
+/* ---- figure.c ---- */
+
+typedef struct {
+    const char *stepper;
+    sl_points points;
+} sl_series;
+
+typedef struct {
+    const char *title, *x_label, *y_label;
+    bool linear_x, lines_only, diagonal; /* The last draws y = x. */
+    const char *x_tics;                  /* In gnuplot's words, or NULL. */
+    SL_LIST(sl_series) series;
+} sl_panel;
+
+const char *sl_colour_of(const char *stepper);
+void sl_add_series(const sl_report *report, sl_panel *panel, const char *stepper, sl_points points);
+
+/* Draws panels side by side with one key, and puts the picture on the page. */
+void sl_add_figure(sl_report *report, const char *name, const char *description, const sl_panel *panels, int count);
+
+/* The same for a script of one's own, which sl_start_script begins. */
+sl_text sl_start_script(const sl_report *report, const char *name, int width, int height);
+void sl_add_scripted_figure(sl_report *report, const char *name, const char *description, const sl_text *script);
+
+/* A file name for one of a problem's figures. */
+const char *sl_figure_name(const sl_report *report, const char *kind, sl_row problem);
+
+/* ---- The sections, a file each ---- */
+
+void sl_write_overview(sl_report *report);
+void sl_write_stability(sl_report *report);
+void sl_write_accuracy(sl_report *report);
+void sl_write_time(sl_report *report);
+void sl_write_robustness(sl_report *report);
+
+/* findings.c: the opening sentences. */
+void sl_gather_findings(sl_report *report);
+
+/* The adaptive runs that claim success with no correct digit at the end. */
+sl_rows sl_runs_without_a_digit(const sl_report *report);

@@ -1,0 +1,63 @@
+/* Whole commands, timed by hyperfine: starting the process, reading the model, solving and printing. */
+#include "bench/study.h"
+#include "support/files.h"
+#include "support/number.h"
+#include "support/process.h"
+#include <string.h>
+#include <unistd.h>
+
+/* hyperfine splits a command into words as a shell would, but runs none. */
+static const char *quoted(sl_arena *arena, const char *word) {
+    return sl_format(arena, "'%s'", sl_replace(arena, word, "'", "'\\''"));
+}
+
+static void time_command(sl_bench *bench, const sl_subject *subject, const sl_contestant *contestant) {
+    sl_arena *arena = bench->arena;
+    const sl_bench_request *request = bench->request;
+    sl_strings words = sl_split(arena, sl_format(arena, "run --json -s %s", contestant->spec), " ");
+    SL_PUSH(arena, words, subject->model);
+    if (subject->t_end != subject->interpreted->plan.t_end)
+        SL_PUSH(arena, words, sl_format(arena, "--t-end=%s", sl_exact(subject->t_end).text));
+    for (int i = 0; i < request->load.setting_count; i++)
+        SL_PUSH(arena, words,
+                sl_format(arena, "--set=%s=%s", request->load.settings[i].name,
+                          sl_exact(request->load.settings[i].value).text));
+    sl_text command = sl_text_new(arena), shown = sl_text_new(arena);
+    sl_text_add(&command, "%s", quoted(arena, request->program));
+    sl_text_add(&shown, "stifflab");
+    SL_PUSH(arena, words, "--max-steps=100000");
+    SL_EACH (word, words) {
+        sl_text_add(&command, " %s", quoted(arena, *word));
+        sl_text_add(&shown, " %s", *word == subject->model && strrchr(*word, '/') ? strrchr(*word, '/') + 1 : *word);
+    }
+
+    const char *file = sl_format(arena, "%s/hyperfine.%d.part", request->folder, (int)getpid());
+    const bool is_small = subject->interpreted->layout.total <= 30 && !request->quick;
+    const char *const arguments[] = {"hyperfine",
+                                     "--shell=none",
+                                     "--style=none",
+                                     is_small ? "--warmup=3" : "--warmup=0",
+                                     is_small ? "--runs=20" : "--runs=2",
+                                     "--export-csv",
+                                     file,
+                                     command.chars,
+                                     NULL};
+    const sl_process_result result = sl_run_program(arena, arguments, NULL, NULL);
+    const sl_rows rows =
+        result.status == 0 ? sl_table_rows(sl_table_parse(arena, file, sl_read_file(arena, file).chars)) : (sl_rows){0};
+    unlink(file);
+    const char *status = result.status == SL_NOT_STARTED ? "hyperfine is not installed"
+                         : rows.count == 1               ? "ok"
+                                                         : "the run did not end well";
+    sl_table *table = sl_results(bench, "commands", "stepper,command,status,seconds,least,most");
+    if (rows.count == 1)
+        sl_table_add(table, "sssrrr", contestant->label, shown.chars, status, sl_cell_number(rows.at[0], "median"),
+                     sl_cell_number(rows.at[0], "min"), sl_cell_number(rows.at[0], "max"));
+    else
+        sl_table_add(table, "sssrrr", contestant->label, shown.chars, status, NAN, NAN, NAN);
+}
+
+void sl_study_commands(sl_bench *bench, const sl_subject *subject) {
+    SL_EACH (contestant, bench->contestants)
+        if (contestant->group == SL_MAIN) time_command(bench, subject, contestant);
+}

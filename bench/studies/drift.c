@@ -1,0 +1,50 @@
+/* Energy and constraint drift over time. Every stepper takes the same fixed step, the model's output interval. */
+#include "bench/study.h"
+#include "support/clock.h"
+
+enum { WINDOWS = 40 };
+
+static double constraint_error(const sl_stage *stage, double t, double *misses) {
+    const int count = sl_constraint_count(&stage->layout);
+    if (count == 0) return NAN;
+    sl_evaluate(stage, SL_CONSTRAINTS, t, stage->x_new, misses);
+    return sl_largest(count, misses);
+}
+
+/* Each row holds the worst that any step of its window showed. */
+static void follow(sl_bench *bench, const sl_subject *subject, const sl_contestant *contestant, double h) {
+    sl_arena *scratch = sl_arena_child(bench->arena);
+    sl_solver *solver = sl_solver_for(scratch, subject, contestant, NULL);
+    if (!solver) sl_out_of_memory(scratch);
+    const int energy = subject->conserves_energy ? sl_system_find_value(subject->interpreted, "energy") : -1;
+    const double t0 = subject->interpreted->plan.t0;
+    double *misses = SL_NEW(scratch, double, subject->interpreted->layout.total);
+    sl_guard guard = {.deadline = sl_clock() + bench->patience};
+    sl_guard_solver(solver, &guard);
+    sl_solver_set_step(solver, h);
+    sl_status status = sl_solver_advance(solver, t0, NULL);
+    const double start_energy = energy >= 0 ? sl_solver_values(solver)[energy] : NAN;
+
+    for (int window = 1; window <= WINDOWS && status == SL_OK; window++) {
+        double energy_error = NAN, g = NAN;
+        while (status == SL_OK && (sl_solver_time(solver) - t0) / (subject->t_end - t0) < (window - 1e-6) / WINDOWS) {
+            status = sl_solver_step(solver, subject->t_end, NULL);
+            if (energy >= 0) energy_error = fmax(energy_error, fabs(sl_solver_values(solver)[energy] - start_energy));
+            g = fmax(g, constraint_error(&solver->stage, solver->stage.t_old + solver->stage.h, misses));
+        }
+        sl_table_add(sl_results(bench, "drift", "problem,stepper,h,t,energy_error,constraint_error,ended"), "ssggrri",
+                     subject->label, contestant->label, h, sl_solver_time(solver), energy_error, g, status != SL_OK);
+    }
+    sl_arena_free(scratch);
+}
+
+void sl_study_drift(sl_bench *bench, const sl_subject *subject) {
+    const sl_system *system = subject->interpreted;
+    if (!subject->conserves_energy && sl_constraint_count(&system->layout) == 0) return;
+    const double span = fabs(subject->t_end - system->plan.t0);
+    const double h =
+        system->plan.dt_out > 0 ? sl_max(sl_min(system->plan.dt_out, span / 200), span / 20000) : span / 1000;
+    SL_EACH (contestant, bench->contestants)
+        if (contestant->group != SL_VARIANT && contestant->stepper->control != SL_OWN_CONTROL)
+            follow(bench, subject, contestant, h);
+}

@@ -1,0 +1,171 @@
+/* The solution that errors are measured against. Up to three different methods solve the problem at the tightest
+ * tolerance that two of them can manage. The pair that agree best give the reference, and their gap says how far it can
+ * be trusted. Published values, where there are any, check it and take its place at the end time. */
+#include "bench/study.h"
+#include "support/clock.h"
+#include <string.h>
+
+typedef struct {
+    const char *spec;
+    sl_solver *solver;
+    double *samples, *peaks;
+} solution;
+
+typedef struct {
+    sl_bench *bench;
+    sl_subject *subject;
+    solution found[3];
+    int count;
+    double rtol;
+    const char *trouble, *note;
+} search;
+
+/* A run that an event ends is studied up to just before that, since each stepper finds the event at a time of its own.
+ */
+static void shorten_span(search *s, double stop) {
+    const double t0 = s->subject->interpreted->plan.t0;
+    s->subject->t_end = t0 + 0.98 * (stop - t0);
+    for (int k = 0; k < SL_SAMPLES; k++) s->subject->times[k] = t0 + (s->subject->t_end - t0) * (k + 1) / SL_SAMPLES;
+    s->note =
+        sl_format(s->bench->arena, "An event ends the model's run at t = %.6g, so the study stops just before.", stop);
+}
+
+static void try_method(search *s, const char *spec, long max_steps) {
+    sl_arena *arena = s->bench->arena;
+    sl_error error;
+    const solution next = {spec, sl_own_solver(arena, s->subject->compiled, spec, &error),
+                           SL_NEW(arena, double, (long)SL_SAMPLES * s->subject->compared),
+                           SL_NEW(arena, double, s->subject->compiled->layout.w)};
+    if (!next.solver) return;
+    const sl_trial trial = {.rtol = s->rtol, .along = true, .max_steps = max_steps};
+    sl_guard guard = {.deadline = sl_clock() + (s->count < 2 ? 3 : 0.3) * sl_max(s->bench->patience, 1),
+                      .peaks = next.peaks};
+    sl_guard_solver(next.solver, &guard);
+    sl_status status = sl_solve(s->subject, &trial, next.solver, next.samples, &error);
+    if (status == SL_STOPPED && s->count == 0) {
+        shorten_span(s, sl_solver_time(next.solver));
+        status = sl_solve(s->subject, &trial, next.solver, next.samples, &error);
+    }
+    sl_guard_solver(next.solver, NULL);
+    if (status == SL_OK)
+        s->found[s->count++] = next;
+    else
+        s->trouble = sl_format(arena, "%s: %s", spec, status == SL_INTERRUPTED ? "out of time" : error.message);
+}
+
+static void find_solutions(search *s) {
+    static const char *const methods[] = {"gsl-rk8pd", "dopri5", "radau", "rodas", "bdf"};
+    static const double tolerances[] = {1e-13, 1e-10, 1e-7};
+    for (int level = 0; level < SL_COUNT(tolerances) && s->count < 2; level++) {
+        s->count = 0;
+        s->rtol = tolerances[level];
+        for (int i = 0; i < SL_COUNT(methods) && s->count < SL_COUNT(s->found); i++)
+            try_method(s, methods[i], i < 2 ? 50000 : 0);
+    }
+}
+
+static sl_solver *solver_at_start(sl_arena *arena, const sl_system *system) {
+    sl_solver *solver = sl_own_solver(arena, system, "dopri5", NULL);
+    if (!solver) sl_out_of_memory(arena);
+    sl_solver_advance(solver, system->plan.t0, NULL);
+    return solver;
+}
+
+static void measure_sizes(sl_arena *arena, sl_subject *subject, const solution *best) {
+    const sl_system *system = subject->interpreted;
+    const double *start = sl_solver_state(solver_at_start(arena, system));
+    subject->size = SL_NEW(arena, double, subject->compared);
+    for (int i = 0; i < SL_SAMPLES * subject->compared; i++) {
+        double *size = &subject->size[i % subject->compared];
+        *size =
+            sl_max(sl_max(*size, subject->floor), sl_max(fabs(best->samples[i]), fabs(start[i % subject->compared])));
+    }
+    if (system->network) sl_fill(subject->compared, subject->size, sl_largest(subject->compared, subject->size));
+    subject->envelope = SL_NEW(arena, double, system->layout.w);
+    const double least = sl_max(1e-3 * sl_largest(system->layout.w, best->peaks), subject->floor);
+    for (int i = 0; i < system->layout.w; i++) subject->envelope[i] = 10 * sl_max(best->peaks[i], least);
+}
+
+typedef struct {
+    const char *source;
+    double digits, gap;
+} published;
+
+/* Compares with the published values at the end time, and puts them in the reference's place. */
+static published use_published(const search *s, const solution *best) {
+    const sl_subject *subject = s->subject;
+    published found = {"", NAN, NAN};
+    if (s->bench->request->load.setting_count > 0) return found;
+    const double *values = sl_solver_values(best->solver);
+    const sl_rows rows = sl_where(sl_table_rows(sl_references(s->bench->arena)), "problem", subject->interpreted->name);
+    SL_EACH (row, rows) {
+        int i = sl_system_find_value(subject->interpreted, sl_cell(*row, "name"));
+        if (i < 0 || sl_cell_number(*row, "t") != subject->t_end) continue;
+        const double value = sl_cell_number(*row, "value");
+        found = (published){sl_cell(*row, "source"), fmin(found.digits, sl_cell_number(*row, "digits")),
+                            fmax(found.gap, fabs(values[i] - value) / (fabs(value) + subject->floor))};
+        if (i < subject->compared && subject->interpreted->first_shown == 0 &&
+            sl_cell_number(*row, "digits") >= -log10(subject->resolution))
+            best->samples[(SL_SAMPLES - 1) * subject->compared + i] = value;
+    }
+    return found;
+}
+
+static bool conserves_energy(sl_arena *arena, const sl_subject *subject, sl_solver *solver) {
+    const int index = sl_system_find_value(subject->interpreted, "energy");
+    if (index < 0) return false;
+    const double last = sl_solver_values(solver)[index];
+    return fabs(sl_solver_values(solver_at_start(arena, subject->interpreted))[index] - last) <
+           1e-7 * sl_max(1, fabs(last));
+}
+
+static const char *summary_of(sl_arena *arena, const char *name) {
+    const sl_problems problems = sl_catalogue(arena);
+    SL_EACH (problem, problems)
+        if (strcmp(problem->name, name) == 0) return problem->summary;
+    return "";
+}
+
+static double digits_of(double error) { return isnan(error) ? NAN : sl_max(0, sl_min(floor(-log10(error)), 15)); }
+
+void sl_find_reference(sl_bench *bench, sl_subject *subject) {
+    const sl_system *system = subject->interpreted;
+    subject->compared = system->network ? system->layout.v : system->state_count;
+    subject->floor =
+        (system->plan.atol > 0 ? system->plan.atol : 1e-9) / (system->plan.rtol > 0 ? system->plan.rtol : 1e-6);
+    search s = {.bench = bench, .subject = subject, .trouble = "", .note = ""};
+    find_solutions(&s);
+
+    const solution *best = NULL, *second = NULL;
+    published known = {"", NAN, NAN};
+    subject->resolution = NAN;
+    if (s.count >= 2) measure_sizes(bench->arena, subject, &s.found[0]);
+    for (int i = 0; i < s.count; i++)
+        for (int j = i + 1; j < s.count; j++) {
+            const double gap = sl_max(sl_path_error(subject, s.found[j].samples, s.found[i].samples),
+                                      sl_end_error(subject, s.found[j].samples, s.found[i].samples));
+            if (best && gap >= subject->resolution) continue;
+            best = &s.found[i];
+            second = &s.found[j];
+            subject->resolution = sl_max(gap, 1e-14);
+        }
+    if (!best) {
+        s.note = sl_format(bench->arena, "No two methods reach the end, so there is no reference. %s", s.trouble);
+    } else if (subject->resolution > 0.1 * SL_ACCURATE) {
+        s.note = "Even the best two methods do not agree to three digits, so there is no reference. The model may be "
+                 "chaotic; try a shorter span.";
+    } else {
+        known = use_published(&s, best);
+        subject->samples = best->samples;
+        subject->conserves_energy = conserves_energy(bench->arena, subject, best->solver);
+    }
+    sl_table_add(sl_results(bench, "problems",
+                            "problem,summary,states,t0,t_end,floor,headline,usable,methods,rtol,resolution,digits,"
+                            "source,source_digits,source_agreement,note"),
+                 "ssixxgiisgggsggs", subject->label, summary_of(bench->arena, system->name), system->state_count,
+                 system->plan.t0, subject->t_end, subject->floor, subject->headline, subject->samples != NULL,
+                 best ? sl_format(bench->arena, "%s and %s", best->spec, second->spec) : "", s.rtol,
+                 subject->resolution, digits_of(subject->resolution), known.source, known.digits, digits_of(known.gap),
+                 s.note);
+    if (s.note[0]) fprintf(bench->request->progress, "        %s\n", s.note);
+}

@@ -1,0 +1,59 @@
+/* Each adaptive stepper on the awkward models, at the tolerances that a user gets by default.
+ * A model's known values stand in the references; one named "no solution" gives the time beyond which there is none. */
+#include "bench/study.h"
+#include "support/clock.h"
+#include "support/embedded.h"
+#include <string.h>
+
+/* What is wrong with a run that claims success; NULL if nothing is. */
+static const char *fault_in(sl_arena *arena, sl_solver *solver, sl_rows known) {
+    SL_EACH (row, known) {
+        const char *name = sl_cell(*row, "name");
+        if (strcmp(name, "no solution") == 0)
+            return sl_format(arena, "it went on past t = %.6g", sl_cell_number(*row, "t"));
+        const double want = sl_cell_number(*row, "value"),
+                     got = sl_solver_values(solver)[sl_system_find_value(solver->stage.system, name)];
+        if (!(fabs(got - want) <= 1e-3 * (fabs(want) + 1e-3)))
+            return sl_format(arena, "%s is %.6g, not %.6g", name, got, want);
+    }
+    return NULL;
+}
+
+sl_verdict sl_judge_awkward(sl_arena *arena, const sl_problem *problem, const char *spec, double time_limit) {
+    sl_error error;
+    const sl_system *system =
+        sl_own_system(arena, sl_system_from_text(problem->path, sl_embedded(problem->path), NULL, &error), &error);
+    const sl_rows known = sl_where(sl_table_rows(sl_references(arena)), "problem", problem->name);
+    sl_solver *solver = sl_own_solver(arena, system, spec, &error);
+    if (!solver || known.count == 0)
+        sl_throw(arena, SL_INVALID, "%s cannot be judged: %s", problem->name,
+                 solver ? "it has no known values" : error.message);
+    sl_guard guard = {.deadline = sl_clock() + time_limit};
+    sl_guard_solver(solver, &guard);
+    const sl_status status = sl_solver_advance(solver, system->plan.t_end, &error);
+    sl_guard_solver(solver, NULL);
+
+    const char *message = sl_format(arena, "%s", error.message);
+    if (status == SL_INTERRUPTED) return (sl_verdict){"out of time", message};
+    if (status == SL_OK) {
+        const char *fault = fault_in(arena, solver, known);
+        return (sl_verdict){fault ? "silently wrong" : "right", fault ? fault : ""};
+    }
+    const double end = sl_cell_number(known.at[0], "t");
+    const bool had_to =
+        strcmp(sl_cell(known.at[0], "name"), "no solution") == 0 && fabs(sl_solver_time(solver) - end) < 0.01 * end;
+    return (sl_verdict){had_to ? "right" : "stopped", message};
+}
+
+void sl_study_robustness(sl_bench *bench) {
+    const sl_problems problems = sl_problems_in(bench->arena, "problems/awkward/");
+    SL_EACH (problem, problems)
+        SL_EACH (contestant, bench->contestants) {
+            if (contestant->stepper->control == SL_FIXED || contestant->group == SL_VARIANT) continue;
+            sl_arena *scratch = sl_arena_child(bench->arena);
+            const sl_verdict verdict = sl_judge_awkward(scratch, problem, contestant->spec, 0.5 * bench->patience);
+            sl_table_add(sl_results(bench, "robustness", "model,summary,stepper,verdict,detail"), "sssss",
+                         problem->name, problem->summary, contestant->label, verdict.word, verdict.detail);
+            sl_arena_free(scratch);
+        }
+}

@@ -1,0 +1,70 @@
+/* Timing the trials of one problem. All of them take turns in shuffled rounds, so that a busy spell of the machine
+ * hits every stepper alike. Memory is reused, and nothing but the solve is inside the clock. */
+#include "bench/study.h"
+#include "support/clock.h"
+#include <gsl/gsl_randist.h>
+#include <gsl/gsl_rng.h>
+
+enum { ROUNDS = 9 };
+static const double shortest_batch = 1e-4, budget_of_trial = 0.012; /* Seconds. */
+
+/* The slowest trials only mark where a ladder ends, and keep the time of their one run. */
+static int rounds_for(const sl_bench *bench, const sl_trial *trial) {
+    if (trial->outcome != SL_FINISHED) return 0;
+    if (bench->request->quick) return 2;
+    const int least = !trial->on_ladder || trial->seconds < budget_of_trial ? 3
+                      : trial->seconds < 4 * budget_of_trial                ? 2
+                                                                            : 0;
+    return (int)sl_max(least, sl_min(ROUNDS, budget_of_trial / trial->seconds));
+}
+
+/* A first solve warms the caches for a quick trial, which is then timed in a batch. */
+static double time_once(const sl_subject *subject, const sl_trial *trial, sl_solver *solver) {
+    const int batch = (int)sl_min(ceil(shortest_batch / trial->seconds), 100);
+    if (trial->seconds < 5 * shortest_batch) sl_solve(subject, trial, solver, NULL, NULL);
+    const double start = sl_clock();
+    for (int i = 0; i < batch; i++) sl_solve(subject, trial, solver, NULL, NULL);
+    return (sl_clock() - start) / batch;
+}
+
+static void record(sl_bench *bench, const sl_subject *subject, sl_trial *trial) {
+    if (trial->outcome == SL_FINISHED && trial->repeats.count == 0)
+        SL_PUSH(bench->arena, trial->repeats, trial->seconds);
+    const sl_spread time = sl_spread_of(&trial->repeats);
+    const long *count = trial->counters.of;
+    sl_table_add(
+        sl_results(bench, "runs",
+                   "problem,stepper,h,rtol,along,ladder,status,end_error,path_error,seconds,least,most,repeats,"
+                   "steps,rejected,rhs,jacobians,factorizations,solves,message"),
+        "ssggiisrrrrrilllllls", subject->label, trial->contestant->label, trial->h > 0 ? trial->h : NAN,
+        trial->rtol > 0 ? trial->rtol : NAN, trial->along, trial->on_ladder, sl_outcome_name(trial), trial->end_error,
+        trial->path_error, time.median, time.least, time.most, trial->repeats.count, count[SL_STEPS],
+        count[SL_REJECTED], count[SL_RHS], count[SL_JACOBIANS], count[SL_FACTORIZATIONS], count[SL_SOLVES],
+        trial->message);
+}
+
+static void free_generator(void *generator) { gsl_rng_free(generator); }
+
+void sl_time_trials(sl_bench *bench, const sl_subject *subject, sl_trials *trials) {
+    sl_arena *scratch = sl_arena_child(bench->arena);
+    SL_LIST(sl_solver *) solvers = {0};
+    SL_EACH (contestant, bench->contestants)
+        SL_PUSH(scratch, solvers, sl_solver_for(scratch, subject, contestant, NULL));
+    sl_ints order = {0};
+    for (int i = 0; i < trials->count; i++) SL_PUSH(scratch, order, i);
+    gsl_rng *generator = gsl_rng_alloc(gsl_rng_mt19937);
+    if (!generator) sl_out_of_memory(scratch);
+    sl_arena_defer(scratch, free_generator, generator);
+
+    for (int round = 0; round < ROUNDS && order.count > 0; round++) {
+        gsl_ran_shuffle(generator, order.at, order.count, sizeof *order.at);
+        SL_EACH (i, order) {
+            sl_trial *trial = &trials->at[*i];
+            sl_solver *solver = solvers.at[trial->contestant - bench->contestants.at];
+            if (solver && round < rounds_for(bench, trial))
+                SL_PUSH(bench->arena, trial->repeats, time_once(subject, trial, solver));
+        }
+    }
+    SL_EACH (trial, *trials) record(bench, subject, trial);
+    sl_arena_free(scratch);
+}

@@ -1,0 +1,49 @@
+/* One adaptive stepper over a ladder of tolerances: once reporting along the run, and once at its end alone. */
+#include "bench/study.h"
+
+enum { LOOSEST = 2, TIGHTEST = 11 }; /* rtol = 10^-this */
+
+/* Seconds for one run: until one has ended, and after that. */
+static const double first_limit = 0.25, later_limit = 0.04;
+
+static void climb(sl_bench *bench, const sl_subject *subject, sl_solver *solver, sl_trial trial, sl_trials *trials) {
+    const int per_decade = subject->headline && !trial.along && !bench->request->quick ? 2 : 1;
+    bool accurate = false;
+    for (int k = LOOSEST * per_decade; k <= TIGHTEST * per_decade; k++) {
+        const double limit = (accurate ? later_limit : first_limit) * bench->patience;
+        trial.rtol = pow(10, -(double)k / per_decade);
+        trial.time_limit = 2 * limit;
+        sl_run_trial(bench->arena, subject, &trial, solver);
+        SL_PUSH(bench->arena, *trials, trial);
+        accurate |= (trial.along ? trial.path_error : trial.end_error) <= SL_ACCURATE;
+        if (trial.outcome == SL_TIMED_OUT || trial.seconds > (accurate ? later_limit : first_limit) * bench->patience)
+            break;
+    }
+}
+
+void sl_study_tolerances(sl_bench *bench, const sl_subject *subject, sl_contestant *contestant, sl_trials *trials) {
+    sl_arena *scratch = sl_arena_child(bench->arena);
+    sl_error error;
+    sl_solver *solver = sl_solver_for(scratch, subject, contestant, &error);
+    sl_trial trial = {.contestant = contestant, .along = true, .on_ladder = true};
+    if (!solver) {
+        SL_PUSH(bench->arena, *trials,
+                (sl_trial){.contestant = contestant,
+                           .along = true,
+                           .outcome = SL_BROKE_DOWN,
+                           .message = sl_format(bench->arena, "%s", error.message),
+                           .rtol = 1e-6,
+                           .end_error = NAN,
+                           .path_error = NAN});
+    } else {
+        const int before = trials->count;
+        climb(bench, subject, solver, trial, trials);
+        /* Sampling leaves our own steps as they are, so one ladder serves for both, except where speeds are compared.
+         */
+        const bool hopeless = trials->count == before + 1 && trials->at[before].outcome == SL_TIMED_OUT;
+        trial.along = false;
+        if (!hopeless && (subject->headline || contestant->stepper->control == SL_OWN_CONTROL))
+            climb(bench, subject, solver, trial, trials);
+    }
+    sl_arena_free(scratch);
+}

@@ -1,0 +1,114 @@
+/* What the studies share: the problems, the steppers, and one trial of one on the other. */
+#pragma once
+#include "bench/bench.h"
+#include "integrators/driver/solver.h"
+#include "problems/catalogue.h"
+
+enum { SL_SAMPLES = 20 };
+
+typedef struct {
+    const char *label, *spec;
+    enum { SL_MAIN, SL_RIVAL, SL_PEER, SL_VARIANT } group;
+    const sl_stepper *stepper;
+    bool compiled;
+} sl_contestant;
+
+typedef struct {
+    const char *model, *label;
+    sl_system *interpreted, *compiled;
+    double t_end;
+    double stability_end; /* A longer span for the stability search, where the usual one has too few steps; or 0. */
+    bool headline;        /* It counts in the comparison of speeds, and gets a finer ladder of tolerances. */
+    double times[SL_SAMPLES];
+
+    /* The reference. The compared states are the first of sl_solver_state. */
+    int compared;
+    double floor;      /* atol / rtol: values below this are judged by their absolute error. */
+    double *samples;   /* Time by time. NULL if no reference could be had. */
+    double *size;      /* The largest that each compared state gets, or the floor. */
+    double *envelope;  /* A stable run keeps each differential unknown below this. */
+    double resolution; /* The reference's own error. */
+    bool conserves_energy;
+} sl_subject;
+
+typedef struct {
+    sl_contestant *contestant;
+    double h, rtol; /* One of them is 0. */
+    bool along;     /* It reports at the sample times, and not only at the end. */
+    double time_limit;
+    long max_steps;
+
+    enum { SL_FINISHED, SL_BLEW_UP, SL_BROKE_DOWN, SL_TIMED_OUT } outcome;
+    const char *message;
+    double end_error, path_error;
+    sl_counters counters;
+    double seconds;
+    sl_doubles repeats;
+    bool on_ladder; /* Not found by a search between the rungs. */
+} sl_trial;
+
+typedef SL_LIST(sl_trial) sl_trials;
+
+typedef struct {
+    sl_arena *arena;
+    const sl_bench_request *request;
+    SL_LIST(sl_contestant) contestants;
+    SL_LIST(sl_subject) subjects;
+    double patience; /* Scales every time limit. */
+    SL_LIST(sl_table *) tables;
+} sl_bench;
+
+/* The table that is saved as NAME.csv; the first call makes it. */
+sl_table *sl_results(sl_bench *bench, const char *name, const char *header);
+
+/* trial.c. The system and the solver belong to the arena. The solver is NULL if the stepper declines the system. */
+sl_system *sl_own_system(sl_arena *arena, sl_system *system, const sl_error *error);
+sl_solver *sl_own_solver(sl_arena *arena, const sl_system *system, const char *spec, sl_error *error);
+sl_solver *sl_solver_for(sl_arena *arena, const sl_subject *subject, const sl_contestant *contestant, sl_error *error);
+
+/* Interrupts a solver at a deadline, or when it leaves an envelope; and records the largest sizes that it sees. */
+typedef struct {
+    const sl_solver *solver;
+    double deadline;
+    const double *envelope;
+    double *peaks;
+    int escaped; /* The unknown that left the envelope, counted from 1. */
+    long calls;
+} sl_guard;
+
+void sl_guard_solver(sl_solver *solver, sl_guard *guard);
+
+/* Solves from the start with the trial's settings, and fills `samples` unless that is NULL. */
+sl_status sl_solve(const sl_subject *subject, const sl_trial *trial, sl_solver *solver, double *samples,
+                   sl_error *error);
+
+/* Solves under a guard, and fills in the second half of the trial. */
+void sl_run_trial(sl_arena *arena, const sl_subject *subject, sl_trial *trial, sl_solver *solver);
+
+double sl_end_error(const sl_subject *subject, const double *samples, const double *reference);
+double sl_path_error(const sl_subject *subject, const double *samples, const double *reference);
+const char *sl_outcome_name(const sl_trial *trial);
+
+/* The median, least and greatest of some timings. */
+typedef struct {
+    double median, least, most;
+} sl_spread;
+sl_spread sl_spread_of(const sl_doubles *seconds);
+
+/* The studies, a file each. */
+void sl_describe_machine(sl_bench *bench, double seconds);
+void sl_find_reference(sl_bench *bench, sl_subject *subject);
+void sl_study_fixed_steps(sl_bench *bench, const sl_subject *subject, sl_contestant *contestant, sl_trials *trials);
+void sl_study_tolerances(sl_bench *bench, const sl_subject *subject, sl_contestant *contestant, sl_trials *trials);
+void sl_time_trials(sl_bench *bench, const sl_subject *subject, sl_trials *trials);
+void sl_study_drift(sl_bench *bench, const sl_subject *subject);
+void sl_study_regions(sl_bench *bench);
+void sl_study_cloth_sizes(sl_bench *bench);
+void sl_study_robustness(sl_bench *bench);
+void sl_study_commands(sl_bench *bench, const sl_subject *subject);
+
+/* "right", "stopped", "silently wrong" or "out of time", for one of the awkward models. */
+typedef struct {
+    const char *word, *detail;
+} sl_verdict;
+sl_verdict sl_judge_awkward(sl_arena *arena, const sl_problem *problem, const char *spec, double time_limit);

@@ -1,0 +1,128 @@
+#include "bench/peers.h"
+#include "bench/study.h"
+#include "support/clock.h"
+#include <gsl/gsl_statistics_double.h>
+#include <string.h>
+
+static void free_system(void *system) { sl_system_free(system); }
+static void free_solver(void *solver) { sl_solver_free(solver); }
+
+sl_system *sl_own_system(sl_arena *arena, sl_system *system, const sl_error *error) {
+    if (!system) sl_throw(arena, error->status, "%s", error->message);
+    sl_arena_defer(arena, free_system, system);
+    return system;
+}
+
+sl_solver *sl_own_solver(sl_arena *arena, const sl_system *system, const char *spec, sl_error *error) {
+    sl_solver *solver = sl_solver_new_among(system, spec, sl_peers, error);
+    sl_arena_defer(arena, free_solver, solver);
+    return solver;
+}
+
+sl_solver *sl_solver_for(sl_arena *arena, const sl_subject *subject, const sl_contestant *contestant, sl_error *error) {
+    return sl_own_solver(arena, contestant->compiled ? subject->compiled : subject->interpreted, contestant->spec,
+                         error);
+}
+
+static bool has_escaped(sl_guard *guard) {
+    const sl_stage *stage = &guard->solver->stage;
+    for (int i = 0; i < stage->layout.w; i++) {
+        if (guard->peaks) guard->peaks[i] = sl_max(guard->peaks[i], fabs(stage->x_new[i]));
+        if (guard->envelope && fabs(stage->x_new[i]) > guard->envelope[i]) guard->escaped = i + 1;
+    }
+    return guard->escaped > 0;
+}
+
+static int interrupt(void *data) {
+    sl_guard *guard = data;
+    const bool clock_is_cheap = guard->solver->stage.layout.w > 30 || ++guard->calls % 32 == 0;
+    return has_escaped(guard) || (clock_is_cheap && sl_clock() > guard->deadline);
+}
+
+void sl_guard_solver(sl_solver *solver, sl_guard *guard) {
+    if (guard) guard->solver = solver;
+    sl_solver_set_interrupt(solver, guard ? interrupt : NULL, guard);
+}
+
+/* Our steppers interpolate at the sample times. GSL's have no dense output and land on them, as its users make them. */
+sl_status sl_solve(const sl_subject *subject, const sl_trial *trial, sl_solver *solver, double *samples,
+                   sl_error *error) {
+    const double rtol = trial->rtol > 0 ? trial->rtol : 1e-6;
+    sl_solver_reset(solver);
+    sl_solver_set_step(solver, trial->h);
+    sl_solver_set_tolerance(solver, rtol, rtol * subject->floor);
+    sl_solver_set_max_steps(solver, trial->max_steps);
+    if (solver->stepper->control != SL_OWN_CONTROL) sl_solver_set_end(solver, subject->t_end);
+    for (int k = trial->along ? 0 : SL_SAMPLES - 1; k < SL_SAMPLES; k++) {
+        SL_TRY(sl_solver_advance(solver, k == SL_SAMPLES - 1 ? subject->t_end : subject->times[k], error));
+        const double *state = sl_solver_state(solver);
+        if (samples) sl_copy(subject->compared, samples + (long)k * subject->compared, state);
+    }
+    return SL_OK;
+}
+
+static double worse(double error, double other) { return isnan(other) ? INFINITY : sl_max(error, other); }
+
+double sl_end_error(const sl_subject *subject, const double *samples, const double *reference) {
+    double error = 0;
+    for (int i = (SL_SAMPLES - 1) * subject->compared; i < SL_SAMPLES * subject->compared; i++)
+        error = worse(error,
+                      fabs(samples[i] - reference[i]) /
+                          (fabs(reference[i]) + (subject->interpreted->network ? subject->size[0] : subject->floor)));
+    return error;
+}
+
+double sl_path_error(const sl_subject *subject, const double *samples, const double *reference) {
+    double error = 0;
+    for (int i = 0; i < SL_SAMPLES * subject->compared; i++)
+        error = worse(error, fabs(samples[i] - reference[i]) / subject->size[i % subject->compared]);
+    return error;
+}
+
+void sl_run_trial(sl_arena *arena, const sl_subject *subject, sl_trial *trial, sl_solver *solver) {
+    sl_arena *scratch = sl_arena_child(arena);
+    double *samples = SL_NEW(scratch, double, (long)SL_SAMPLES * subject->compared);
+    const double start = sl_clock();
+    sl_guard guard = {.deadline = start + trial->time_limit, .envelope = trial->h > 0 ? subject->envelope : NULL};
+    sl_error error;
+    sl_guard_solver(solver, &guard);
+    const sl_status status = sl_solve(subject, trial, solver, samples, &error);
+    trial->seconds = sl_clock() - start;
+    sl_guard_solver(solver, NULL);
+    trial->counters = solver->stage.counters;
+    trial->end_error = trial->path_error = NAN;
+    trial->message = "";
+
+    if (has_escaped(&guard)) {
+        trial->outcome = SL_BLEW_UP;
+        trial->message = sl_format(arena, "at t = %.3g: %s is over ten times its true size", sl_solver_time(solver),
+                                   solver->stage.system->unknown_names[guard.escaped - 1]);
+    } else if (status == SL_INTERRUPTED) {
+        trial->outcome = SL_TIMED_OUT;
+        trial->message = sl_format(arena, "at t = %.3g after %.2g s", sl_solver_time(solver), trial->seconds);
+    } else if (status != SL_OK) {
+        const char *advice = strstr(error.message, ". ");
+        trial->outcome = status == SL_UNSTABLE                   ? SL_BLEW_UP
+                         : strstr(error.message, "at this pace") ? SL_TIMED_OUT
+                                                                 : SL_BROKE_DOWN;
+        trial->message =
+            sl_substring(arena, error.message, advice ? advice - error.message : (long)strlen(error.message));
+    } else {
+        trial->outcome = SL_FINISHED;
+        trial->end_error = sl_end_error(subject, samples, subject->samples);
+        if (trial->along) trial->path_error = sl_path_error(subject, samples, subject->samples);
+    }
+    sl_arena_free(scratch);
+}
+
+const char *sl_outcome_name(const sl_trial *trial) {
+    static const char *const names[] = {"ok", "unstable", "failed", "out of time"};
+    return names[trial->outcome];
+}
+
+sl_spread sl_spread_of(const sl_doubles *seconds) {
+    if (seconds->count == 0) return (sl_spread){NAN, NAN, NAN};
+    sl_spread spread = {.median = gsl_stats_median(seconds->at, 1, seconds->count)};
+    gsl_stats_minmax(&spread.least, &spread.most, seconds->at, 1, seconds->count);
+    return spread;
+}

@@ -1,0 +1,111 @@
+/* Options are matched by their whole names, so that adding one never changes what a script's abbreviation means. */
+#include "cli/cli.h"
+#include "support/number.h"
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static void print_help(sl_arena *arena, const sl_command *command) {
+    printf("Usage: stifflab %s %s [OPTION]...\n%s.\n\n", command->name, command->operands, command->summary);
+    for (const sl_option *o = command->options; o->name; o++)
+        printf("  %-26s %s\n",
+               sl_format(arena, "%s%s%s %s", o->alias ? o->alias : "", o->alias ? ", " : "", o->name,
+                         o->value ? o->value : ""),
+               o->help);
+    printf("\nExample:\n  %s\n", command->example);
+}
+
+static int find_option(const sl_arguments *arguments, const char *name) {
+    const sl_command *command = arguments->command;
+    sl_guess guess = {.typed = name};
+    for (int i = 0; command->options[i].name; i++) {
+        const sl_option *option = &command->options[i];
+        if (strcmp(option->name, name) == 0 || (option->alias && strcmp(option->alias, name) == 0)) return i;
+        sl_guess_offer(&guess, option->name);
+    }
+    sl_throw(arguments->arena, SL_INVALID, "%s has no option %s%s", command->name, name,
+             guess.best ? sl_guess_hint(arguments->arena, &guess)
+                        : sl_format(arguments->arena, "; see 'stifflab %s --help'", command->name));
+}
+
+/* Takes one option, as `--name value` or `--name=value`, and returns the last word that it used. */
+static char **take_option(sl_arguments *arguments, char **words) {
+    sl_arena *arena = arguments->arena;
+    const char *equals = strchrnul(*words, '='), *name = sl_substring(arena, *words, equals - *words);
+    const int index = find_option(arguments, name);
+    const char *wanted = arguments->command->options[index].value;
+    if (!wanted && *equals) sl_throw(arena, SL_INVALID, "%s takes no value", name);
+    const char *value = !wanted ? "" : *equals ? equals + 1 : *++words;
+    if (!value || (wanted && !*value)) sl_throw(arena, SL_INVALID, "%s needs a value: %s", name, wanted);
+    SL_PUSH(arena, arguments->given[index], value);
+    return words;
+}
+
+bool sl_parse_command_line(sl_arena *arena, const sl_command *command, char **words, sl_arguments *arguments) {
+    int count = 0;
+    while (command->options[count].name) count++;
+    *arguments = (sl_arguments){.arena = arena, .command = command, .given = SL_NEW(arena, sl_strings, count)};
+    for (bool options_over = false; *words; words++) {
+        if (options_over || **words != '-') {
+            if (arguments->operands.count == command->most_operands)
+                sl_throw(arena, SL_INVALID, "%s takes %s; '%s' is one too many", command->name, command->operands,
+                         *words);
+            SL_PUSH(arena, arguments->operands, *words);
+        } else if (strcmp(*words, "--help") == 0 || (strcmp(*words, "-h") == 0 && !words[1])) {
+            print_help(arena, command);
+            return false;
+        } else if (strcmp(*words, "--") == 0) {
+            options_over = true;
+        } else {
+            words = take_option(arguments, words);
+        }
+    }
+    return true;
+}
+
+sl_strings sl_all_given(const sl_arguments *arguments, const char *option) {
+    return arguments->given[find_option(arguments, option)];
+}
+
+const char *sl_given(const sl_arguments *arguments, const char *option) {
+    const sl_strings values = sl_all_given(arguments, option);
+    return values.count ? values.at[values.count - 1] : NULL;
+}
+
+static double number_from(sl_arena *arena, const char *option, const char *text) {
+    double value = 0;
+    if (!sl_parse_number(text, &value))
+        sl_throw(arena, SL_INVALID, "%s needs a number, not '%s'%s", option, text,
+                 strchr(text, ',') ? "; decimals take a point" : "");
+    return value;
+}
+
+double sl_number_given(const sl_arguments *arguments, const char *option, double otherwise) {
+    const char *text = sl_given(arguments, option);
+    return text ? number_from(arguments->arena, option, text) : otherwise;
+}
+
+double sl_positive_given(const sl_arguments *arguments, const char *option, double otherwise) {
+    const double value = sl_number_given(arguments, option, otherwise);
+    if (sl_given(arguments, option) && value <= 0) sl_throw(arguments->arena, SL_INVALID, "%s must be above 0", option);
+    return value;
+}
+
+long sl_count_given(const sl_arguments *arguments, const char *option, long otherwise) {
+    const double value = sl_positive_given(arguments, option, (double)otherwise);
+    if (value != floor(value) || value > 1e18)
+        sl_throw(arguments->arena, SL_INVALID, "%s needs a whole number", option);
+    return (long)value;
+}
+
+sl_load_options sl_settings_given(const sl_arguments *arguments) {
+    const sl_strings given = sl_all_given(arguments, "--set");
+    sl_setting *settings = SL_NEW(arguments->arena, sl_setting, given.count);
+    for (int i = 0; i < given.count; i++) {
+        const char *equals = strchr(given.at[i], '=');
+        if (!equals) sl_throw(arguments->arena, SL_INVALID, "--set needs NAME=VALUE, not '%s'", given.at[i]);
+        settings[i] = (sl_setting){sl_substring(arguments->arena, given.at[i], equals - given.at[i]),
+                                   number_from(arguments->arena, "--set", equals + 1)};
+    }
+    return (sl_load_options){sizeof(sl_load_options), settings, given.count, SL_EVAL_AUTO};
+}

@@ -1,0 +1,65 @@
+#include "bench/peers.h"
+#include "cli/cli.h"
+#include "problems/catalogue.h"
+#include <stdio.h>
+
+static void print_stepper(const sl_stepper *stepper) {
+    printf("%-18s order %-2d %-8s  %s\n", stepper->name, stepper->order,
+           stepper->control == SL_FIXED ? "fixed" : "adaptive", stepper->summary);
+    for (const sl_key *key = stepper->keys; key < stepper->keys + SL_MOST_KEYS && key->name; key++)
+        printf("%38s:%s=%s  %s\n", "", key->name, key->choices ? key->choices : "N", key->help);
+}
+
+static json_t *stepper_json(const sl_stepper *stepper) {
+    json_t *keys = json_object();
+    for (const sl_key *key = stepper->keys; key < stepper->keys + SL_MOST_KEYS && key->name; key++)
+        json_object_set_new(keys, key->name, json_string(key->help));
+    return json_pack("{ss si sb ss so}", "name", stepper->name, "order", stepper->order, "adaptive",
+                     stepper->control != SL_FIXED, "summary", stepper->summary, "keys", keys);
+}
+
+/* Each of these prints, or else adds to `json`. */
+static void list_steppers(json_t *json) {
+    const sl_stepper *const *lists[] = {sl_steppers, sl_peers};
+    if (json) json_object_set_new(json, "steppers", json_array());
+    for (int i = 0; i < SL_COUNT(lists); i++)
+        for (const sl_stepper *const *stepper = lists[i]; *stepper; stepper++)
+            if (json)
+                json_array_append_new(json_object_get(json, "steppers"), stepper_json(*stepper));
+            else
+                print_stepper(*stepper);
+}
+
+static void list_problems(sl_arena *arena, json_t *json) {
+    const sl_problems problems = sl_catalogue(arena);
+    if (json) json_object_set_new(json, "problems", json_array());
+    SL_EACH (problem, problems)
+        if (json)
+            json_array_append_new(json_object_get(json, "problems"),
+                                  json_pack("{ss ss}", "name", problem->name, "summary", problem->summary));
+        else
+            printf("%-21s %s\n", problem->name, problem->summary);
+}
+
+static int list(const sl_arguments *arguments) {
+    const char *what = arguments->operands.count ? arguments->operands.at[0] : NULL;
+    if (what && !sl_same(what, "steppers") && !sl_same(what, "problems"))
+        sl_throw(arguments->arena, SL_INVALID, "list takes 'steppers' or 'problems', not '%s'", what);
+    json_t *json = sl_given(arguments, "--json") ? json_pack("{si}", "format", 1) : NULL;
+    if (!what && !json) puts("Steppers");
+    if (!what || sl_same(what, "steppers")) list_steppers(json);
+    if (!what && !json) puts("\nProblems");
+    if (!what || sl_same(what, "problems")) list_problems(arguments->arena, json);
+    if (json) sl_print_json(json);
+    return SL_EXIT_OK;
+}
+
+const sl_command sl_list_command = {
+    .name = "list",
+    .operands = "[steppers|problems]",
+    .most_operands = 1,
+    .summary = "Show what there is",
+    .example = "stifflab list steppers",
+    .options = (const sl_option[]){{"--json", NULL, NULL, "print one JSON object"}, {0}},
+    .run = list,
+};
