@@ -3,7 +3,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 SUITESPARSE_INCLUDE ?= /usr/include/suitesparse
-MAKEFLAGS += --no-print-directory -j$(shell nproc 2>/dev/null || echo 2)
+MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc 2>/dev/null || echo 2))
 
 PACKAGES := gcc libc6-dev libgsl-dev libsuitesparse-dev libexpat1-dev libjansson-dev libcunit1-dev gnuplot-nox hyperfine
 LINT_PACKAGES := clang-format clang-tidy
@@ -47,13 +47,14 @@ test: all $(BUILD)/run-tests ## Run the tests; ONLY=word picks suites by name
 test-sanitized: | $(AFTER_SETUP) ## Run the tests under AddressSanitizer and UBSan
 	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' LDFLAGS='$(SANITIZERS)' test
 
-bench: all ## Run the standard suite (about three minutes) into results/latest
+# Timings need the machine to themselves.
+bench: all | $(filter test lint,$(MAKECMDGOALS)) ## Run the standard suite (about three minutes) into results/latest
 	@$(BUILD)/stifflab bench -o results/latest
 
 bench-quick: all ## Run a short, rough version of it into build/bench-quick
 	@$(BUILD)/stifflab bench --quick -o $(BUILD)/bench-quick
 
-publish: ## Replace results/published with results/latest
+publish: | $(filter bench,$(MAKECMDGOALS)) ## Replace results/published with results/latest
 	@test -f results/latest/index.html || { echo "Run 'make bench' first." >&2; exit 1; }
 	rm -rf results/published
 	cp -r results/latest results/published

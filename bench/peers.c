@@ -26,7 +26,9 @@ static int function(double t, const double *y, double *rates, void *data) {
 
 static int jacobian(double t, const double *y, double *matrix, double *time_rates, void *data) {
     const work *w = data;
-    const sl_ode_jacobian out = {matrix, time_rates, w->entries, w->column};
+    sl_ode_jacobian out = {.entries = w->entries, .column = w->column};
+    out.matrix = matrix;
+    out.time_rates = time_rates;
     sl_copy(w->stage->layout.w, w->x, y);
     return sl_derivative_jacobian(w->stage, t, w->h, w->x, &out) == SL_OK ? GSL_SUCCESS : GSL_EDOM;
 }

@@ -40,7 +40,7 @@ void *sl_alloc(sl_arena *arena, long count, size_t size) __attribute__((returns_
     ((list).at = sl_reserve(arena, (list).at, (list).count + 1L, &(list).capacity, sizeof *(list).at), \
      (list).at[(list).count] = (__VA_ARGS__), (list).count++)
 #define SL_EACH(item, list) \
-    for (__typeof__(&*(list).at) item = (list).at; (item) && (item) < (list).at + (list).count; (item)++)
+    for (__typeof__ (&*(list).at)(item) = (list).at; (item) && (item) < (list).at + (list).count; (item)++)
 #define SL_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 typedef SL_LIST(int) sl_ints;

@@ -100,6 +100,7 @@ static void add_axis(sl_text *script, const sl_panel *panel, char axis) {
             low = fmin(low, axis == 'x' ? point->x : point->y);
             high = fmax(high, axis == 'x' ? point->x : point->y);
         }
+    if (axis == 'y' && panel->lines_only) high = fmax(high, 1e-12); /* Rounding should look flat. */
     sl_text_add(script, "set %clabel %s offset %s\n", axis,
                 sl_gnuplot_string(script->arena, axis == 'x' ? panel->x_label : panel->y_label),
                 axis == 'x' ? "0,0.4" : "1,0");

@@ -89,9 +89,9 @@ static void tell_peer_wins(sl_report *report) {
     SL_EACH (problem, problems) {
         double own = INFINITY, theirs = INFINITY;
         const char *winner = NULL;
-        SL_EACH (stepper, ours) own = fmin(own, sl_time_at_error(report, *problem, *stepper, 1e-6, "seconds"));
+        SL_EACH (stepper, ours) own = fmin(own, sl_time_to_six_digits(report, *problem, *stepper));
         SL_EACH (peer, peers) {
-            const double seconds = sl_time_at_error(report, *problem, *peer, 1e-6, "seconds");
+            const double seconds = sl_time_to_six_digits(report, *problem, *peer);
             if (seconds < theirs) winner = *peer;
             theirs = fmin(theirs, seconds);
         }

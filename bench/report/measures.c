@@ -92,6 +92,15 @@ double sl_time_at_error(const sl_report *report, sl_row problem, const char *ste
     return exp(intercept);
 }
 
+double sl_time_to_six_digits(const sl_report *report, sl_row problem, const char *stepper) {
+    const sl_rows runs = sl_timed_runs(report, problem, stepper, false);
+    const double fitted = sl_time_at_error(report, problem, stepper, 1e-6, "seconds");
+    double quickest = INFINITY;
+    SL_EACH (run, runs)
+        if (sl_cell_number(*run, "end_error") <= 1e-6) quickest = fmin(quickest, sl_cell_number(*run, "seconds"));
+    return isnan(fitted) ? quickest : fitted;
+}
+
 sl_speedup sl_speedup_over(const sl_report *report, const char *stepper, const char *other) {
     const sl_rows problems = sl_where(sl_usable_problems(report), "headline", "1");
     sl_text names = sl_text_new(report->arena);

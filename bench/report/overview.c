@@ -10,12 +10,11 @@ typedef struct {
 
 static const char *stability_text(const sl_report *report, sl_row problem, const char *stepper) {
     const sl_rows rows = sl_of_pair(report->stability, problem, stepper);
+    if (sl_is_adaptive(report, stepper)) return "adaptive";
     if (rows.count == 0) return "";
-    const double stable = sl_cell_number(rows.at[0], "stable_h");
-    if (isnan(stable)) return "no stable h found";
-    return isnan(sl_cell_number(rows.at[0], "unstable_h"))
-               ? "any h"
-               : sl_format(report->arena, "h ≤ %s", sl_step_text(report, stable));
+    const double stable = sl_cell_number(rows.at[0], "stable_h"), unstable = sl_cell_number(rows.at[0], "unstable_h");
+    if (isnan(stable)) return isnan(unstable) ? "" : sl_format(report->arena, "at h ≥ %.0e", unstable);
+    return isnan(unstable) ? "any h" : sl_format(report->arena, "h ≤ %s", sl_step_text(report, stable));
 }
 
 /* Without an accurate run, the cell says how close the stepper came, or else how its last run ended. */
@@ -37,12 +36,18 @@ static entry entry_for(const sl_report *report, sl_row problem, const char *step
     const sl_rows runs = sl_timed_runs(report, problem, stepper, true), ended = sl_where(runs, "status", "ok");
     if (ended.count > 0) {
         const sl_row last = ended.at[ended.count - 1];
-        e.cell.result = sl_format(report->arena, "%.0f%% off", fmin(100 * sl_cell_number(last, "path_error"), 999));
+        const double percent = 100 * sl_cell_number(last, "path_error");
+        e.cell.result = sl_format(report->arena, percent < 10 ? "%.1f%% off" : "%.0f%% off", fmin(percent, 999));
         e.tooltip = sl_format(report->arena, "The finest run that fitted the time limit: %s steps in %s",
                               sl_cell(last, "steps"), sl_duration(report, sl_cell_number(last, "seconds")));
     } else if (runs.count > 0) {
-        e.cell.result = sl_cell(runs.at[runs.count - 1], "status");
-        e.tooltip = sl_cell(runs.at[runs.count - 1], "message");
+        const sl_row last = runs.at[runs.count - 1];
+        const bool earlier_says_more =
+            runs.count > 1 && !sl_is_adaptive(report, stepper) && sl_same(sl_cell(last, "status"), "out of time");
+        const sl_row telling = runs.at[runs.count - 1 - earlier_says_more];
+        e.cell.result = sl_cell(telling, "status");
+        e.tooltip = sl_format(report->arena, "%s%s", sl_cell(telling, "message"),
+                              earlier_says_more ? "; with half the step it ran out of time" : "");
     }
     return e;
 }
@@ -123,10 +128,9 @@ void sl_write_overview(sl_report *report) {
     sl_strings others = sl_steppers_in(report, "rival peer");
     SL_HTML(report,
             "<p>The time that each stepper needs to stay within %g%% of the true solution along the whole run, and "
-            "below it the "
-            "largest fixed step that is stable. The quickest in each row is shaded, with any that tie. Where no run "
-            "was that accurate within the time limit, "
-            "the cell gives the error of the finest one, or how the last one ended.</p>\n",
+            "below it the largest fixed step that is stable. The quickest in each row is shaded, with any that tie. "
+            "Where no run was that accurate within the time limit, the cell gives the error of the finest one, or how "
+            "the runs ended. Point at a cell for more.</p>\n",
             100 * SL_ACCURATE);
     write_grid(report, six, true);
     sl_gather_findings(report);

@@ -56,6 +56,9 @@ double sl_observed_order(const sl_report *report, sl_row problem, const char *st
 /* A time column at this error at the end, from a local fit. NaN unless runs lie on both sides of it. */
 double sl_time_at_error(const sl_report *report, sl_row problem, const char *stepper, double error, const char *column);
 
+/* That fit at six digits; or else the quickest run with more digits than that; or else infinity. */
+double sl_time_to_six_digits(const sl_report *report, sl_row problem, const char *stepper);
+
 /* How many times faster one stepper is than another at six digits, over the headline problems. */
 typedef struct {
     double ratio, least, most;

@@ -63,7 +63,8 @@ static void write_regions(sl_report *report) {
                     "apart from velocities.</p>\n");
     sl_text script = sl_start_script(report, "regions", 205 * columns, 200 * rows);
     sl_text_add(&script,
-                "set xrange [-6:8]\nset yrange [-6:6]\nset tics 4 font ',11'\nset border 15\nset style fill solid "
+                "set size ratio -1\nset xrange [-6:8]\nset yrange [-6:6]\nset tics 4 font ',11'\nset border 15\nset "
+                "style fill solid "
                 "noborder\nset title font ',12'\n"
                 "set arrow from -6,0 to 8,0 nohead front lw 0.6\nset arrow from 0,-6 to 0,6 nohead front lw 0.6\n"
                 "set lmargin 3\nset rmargin 1\nset tmargin 1.6\nset bmargin 1.6\nset multiplot layout %d,%d\n",

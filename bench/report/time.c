@@ -14,9 +14,7 @@ static void add_six_digit_cell(sl_report *report, sl_row problem, const char *st
         return;
     }
     const sl_rows runs = sl_timed_runs(report, problem, stepper, false);
-    double quickest = INFINITY;
-    SL_EACH (run, runs)
-        if (sl_cell_number(*run, "end_error") <= 1e-6) quickest = fmin(quickest, sl_cell_number(*run, "seconds"));
+    const double quickest = sl_time_to_six_digits(report, problem, stepper);
     const char *status = runs.count ? sl_cell(runs.at[runs.count - 1], "status") : "ok";
     if (isfinite(quickest))
         sl_add_cell(report, quickest == best ? "best" : "",
@@ -37,7 +35,7 @@ static void write_six_digits(sl_report *report) {
     sl_open_grid(report, "", steppers);
     SL_EACH (problem, problems) {
         double best = INFINITY;
-        SL_EACH (stepper, steppers) best = fmin(best, sl_time_at_error(report, *problem, *stepper, 1e-6, "seconds"));
+        SL_EACH (stepper, steppers) best = fmin(best, sl_time_to_six_digits(report, *problem, *stepper));
         SL_HTML(report, "<tr><th>%s</th>", sl_escaped(report, sl_cell(*problem, "problem")));
         SL_EACH (stepper, steppers) add_six_digit_cell(report, *problem, *stepper, best);
         SL_HTML(report, "</tr>\n");

@@ -5,7 +5,7 @@
 enum { FEWEST_STEPS = 5, MOST_RUNGS = 60, BISECTIONS = 8 };
 
 /* Seconds for one run: while the ladder has yet to reach an accurate step, and after that. */
-static const double searching_limit = 0.2, refining_limit = 0.012;
+static const double searching_limit = 0.35, refining_limit = 0.012;
 
 typedef struct {
     sl_bench *bench;
@@ -77,7 +77,7 @@ static edge find_stable_edge(const climber *c, const sl_trials *rungs) {
 void sl_study_fixed_steps(sl_bench *bench, const sl_subject *subject, sl_contestant *contestant, sl_trials *trials) {
     sl_arena *scratch = sl_arena_child(bench->arena);
     sl_error error;
-    const double share = contestant->stepper->control != SL_FIXED ? 0.2 : contestant->group == SL_MAIN ? 1 : 0.4;
+    const double share = contestant->stepper->control != SL_FIXED ? 0.15 : contestant->group == SL_MAIN ? 1 : 0.3;
     const climber c = {bench, subject, contestant, sl_solver_for(scratch, subject, contestant, &error),
                        searching_limit * bench->patience * share};
     if (!c.solver) sl_throw(scratch, error.status, "%s", error.message);

@@ -102,10 +102,10 @@ static published use_published(const search *s, const solution *best) {
         int i = sl_system_find_value(subject->interpreted, sl_cell(*row, "name"));
         if (i < 0 || sl_cell_number(*row, "t") != subject->t_end) continue;
         const double value = sl_cell_number(*row, "value");
-        found = (published){sl_cell(*row, "source"), fmin(found.digits, sl_cell_number(*row, "digits")),
+        const double digits = fmin(15, floor(sl_cell_number(*row, "digits") + log10(1 + subject->floor / fabs(value))));
+        found = (published){sl_cell(*row, "source"), fmin(found.digits, digits),
                             fmax(found.gap, fabs(values[i] - value) / (fabs(value) + subject->floor))};
-        if (i < subject->compared && subject->interpreted->first_shown == 0 &&
-            sl_cell_number(*row, "digits") >= -log10(subject->resolution))
+        if (i < subject->compared && subject->interpreted->first_shown == 0 && digits >= -log10(subject->resolution))
             best->samples[(SL_SAMPLES - 1) * subject->compared + i] = value;
     }
     return found;

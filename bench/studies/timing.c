@@ -47,9 +47,9 @@ static void free_generator(void *generator) { gsl_rng_free(generator); }
 
 void sl_time_trials(sl_bench *bench, const sl_subject *subject, sl_trials *trials) {
     sl_arena *scratch = sl_arena_child(bench->arena);
-    SL_LIST(sl_solver *) solvers = {0};
-    SL_EACH (contestant, bench->contestants)
-        SL_PUSH(scratch, solvers, sl_solver_for(scratch, subject, contestant, NULL));
+    sl_solver **solvers = SL_NEW(scratch, sl_solver *, bench->contestants.count);
+    for (int i = 0; i < bench->contestants.count; i++)
+        solvers[i] = sl_solver_for(scratch, subject, &bench->contestants.at[i], NULL);
     sl_ints order = {0};
     for (int i = 0; i < trials->count; i++) SL_PUSH(scratch, order, i);
     gsl_rng *generator = gsl_rng_alloc(gsl_rng_mt19937);
@@ -60,7 +60,7 @@ void sl_time_trials(sl_bench *bench, const sl_subject *subject, sl_trials *trial
         gsl_ran_shuffle(generator, order.at, order.count, sizeof *order.at);
         SL_EACH (i, order) {
             sl_trial *trial = &trials->at[*i];
-            sl_solver *solver = solvers.at[trial->contestant - bench->contestants.at];
+            sl_solver *solver = solvers[trial->contestant - bench->contestants.at];
             if (solver && round < rounds_for(bench, trial))
                 SL_PUSH(bench->arena, trial->repeats, time_once(subject, trial, solver));
         }

@@ -48,19 +48,22 @@ static double planned_step(sl_solver *solver, double room) {
     return room < 1.5 * h && solver->stepper->control == SL_ESTIMATES ? room / 2 : h;
 }
 
-/* Falling below a floor of zero counts as an error of that size; what the tolerance lets pass is clipped. */
-static bool clip_to_floor(sl_stage *stage, double *x) {
-    bool clipped = false;
+/* Falling below a floor of zero counts as an error, and what the tolerance lets pass is clipped. Clips all go one way
+ * and add up, so they count many times over, and the more so the more has been clipped. Returns the largest, in
+ * units of the tolerance. */
+static double clip_to_floor(sl_solver *solver, double *x) {
+    sl_stage *stage = &solver->stage;
+    double largest = 0;
     SL_EACH (i, stage->system->non_negative) {
         if (x[*i] >= 0) continue;
-        if (!clipped)
+        if (largest == 0)
             SL_EACH (w, stage->system->presumed) stage->keeps_non_negative &= x[*w] >= 0;
-        if (!stage->keeps_non_negative) return false;
-        stage->error[*i] = sl_max(fabs(stage->error[*i]), -x[*i]);
+        if (!stage->keeps_non_negative) return 0;
+        stage->error[*i] = sl_max(fabs(stage->error[*i]), -x[*i] * (10 + 1e4 * solver->run.clipped));
+        largest = sl_max(largest, -x[*i] * stage->weight[*i]);
         x[*i] = 0;
-        clipped = true;
     }
-    return clipped;
+    return largest;
 }
 
 /* Tries a step into x_trial. A step that fails leaves *error infinite. */
@@ -75,18 +78,19 @@ static sl_status attempt(sl_solver *solver, double *h, double *error) {
     const int bad = sl_first_not_finite(stage->n, x);
     if (bad >= 0) return sl_fail(stage, SL_NOT_FINITE, bad);
 
-    bool moved = stage->keeps_non_negative && clip_to_floor(stage, x);
+    const double clip = stage->keeps_non_negative ? clip_to_floor(solver, x) : 0;
     const double size = stage->adaptive && stepper->control == SL_ESTIMATES ? sl_norm(stage, stage->error) : 0;
     if (!(size <= 1)) {
         *error = size;
         return sl_fail(stage, SL_TOO_INACCURATE, sl_worst_entry(stage, stage->error));
     }
-    if (stage->constraint_block && (stepper->view == SL_ODE || stepper->view == SL_RESIDUAL)) {
+    const bool projects = stage->constraint_block && (stepper->view == SL_ODE || stepper->view == SL_RESIDUAL);
+    if (projects) {
         SL_TRY(sl_project(stage, solver->run.t + *h, x));
         if (stepper->view == SL_RESIDUAL) SL_TRY(sl_block_solve(stage->algebraic_block, solver->run.t + *h, x));
-        moved = true;
     }
-    stage->moved = moved;
+    stage->moved = projects || clip > 0;
+    solver->run.clipped += clip;
     *error = size;
     return SL_OK;
 }

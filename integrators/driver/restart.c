@@ -110,30 +110,37 @@ static sl_status fire_marked_events(sl_solver *solver) {
     }
 }
 
-/* For each watcher, how much the model's rates move it in a moment. Positive is back towards its own side. */
-static const double *headings(sl_solver *solver) {
+/* Which way the model's present rates move a watcher that is at an edge of its cell: 1 into the cell, -1 out of it,
+ * 0 neither. The probe lengthens until the move shows above rounding. */
+static int heading(sl_solver *solver, int k) {
     sl_stage *stage = &solver->stage;
-    double *x = solver->x_trial, *now = solver->samples[0][0], *heading = solver->samples[0][1];
-    sl_copy(stage->layout.total, x, stage->x_new);
-    read_watchers(solver, 0, x, now);
-    if (sl_rates_of(stage, SL_RATES, 0, x, solver->old_slope) == SL_OK)
-        sl_add_scaled(stage->layout.w, x, 1e-6 * stage->h, solver->old_slope);
-    read_watchers(solver, 1e-6 * stage->h, x, heading);
-    for (int k = 0; k < solver->watch_count; k++) heading[k] = solver->watches[k].side * (heading[k] - now[k]);
-    return heading;
+    const sl_watch *watch = &solver->watches[k];
+    double *x = solver->x_trial, *values = solver->samples[0];
+    if (sl_rates_of(stage, SL_RATES, 0, stage->x_new, solver->old_slope) != SL_OK) return 0;
+    read_watchers(solver, 0, stage->x_new, values);
+    const double now = values[k], inward = now - watch->cell.low < watch->cell.high - now ? 1 : -1;
+    for (int power = -6; power <= 9; power += 3) {
+        const double span = pow(10, power) * stage->h;
+        sl_copy(stage->layout.total, x, stage->x_new);
+        sl_add_scaled(stage->layout.w, x, span, solver->old_slope);
+        read_watchers(solver, span, x, values);
+        if (fabs(values[k] - now) > watch->slack) return inward * (values[k] - now) > 0 ? 1 : -1;
+    }
+    return 0;
 }
 
 /* An event that is left at zero either heads back, like a bouncing ball, and stays armed; or it waits to leave zero. */
-static void rearm_events(sl_solver *solver) {
-    const double *heading = NULL;
-    for (int k = 0; k < solver->watch_count; k++) {
+static void rearm_watchers(sl_solver *solver) {
+    for (int k = 0; k < solver->state_watch_count; k++) {
         sl_watch *watch = &solver->watches[k];
-        if (watch->crossed && watcher_at(solver, k)->kind == SL_EVENT) {
-            if (!heading) heading = headings(solver);
-            watch->bounced = watch->rebounding = heading[k] > 0;
-            sl_set_side(solver, k, watch->rebounding ? watch->side : 0, watch->slack);
-        }
+        if (!watch->crossed) continue;
         watch->crossed = false;
+        if (watcher_at(solver, k)->kind == SL_EVENT) {
+            watch->bounced = watch->rebounding = heading(solver, k) > 0;
+            sl_set_side(solver, k, watch->rebounding ? watch->side : 0, watch->slack);
+        } else if (watch->cell.low != watch->cell.high && !watcher_at(solver, k)->kink) {
+            watch->pushed_back = heading(solver, k) < 0;
+        }
     }
 }
 
@@ -186,9 +193,11 @@ static sl_status check_chatter(sl_solver *solver, int k) {
     sl_watch *watch = &solver->watches[k];
     const double gap = solver->run.elapsed - watch->last_crossing;
     watch->last_crossing = solver->run.elapsed;
-    watch->repeats = gap <= sl_max(1e-11 * solver->run.elapsed, 1e-3 * fabs(solver->stage.h)) ? watch->repeats + 1 : 0;
+    const bool is_repeat =
+        watch->pushed_back || gap <= sl_max(1e-11 * solver->run.elapsed, 1e-3 * fabs(solver->stage.h));
+    watch->repeats = is_repeat ? watch->repeats + 1 : 0;
     /* A bounce smaller than a step's error never leaves the floor, or seems to land while it is still rising. */
-    const bool lost_bounce = watch->rebounding || (watch->bounced && headings(solver)[k] > 0);
+    const bool lost_bounce = watch->rebounding || (watch->bounced && heading(solver, k) > 0);
     if (watcher->kind == SL_EVENT && (lost_bounce || watch->repeats >= MOST_REPEATS))
         return sl_end_run(solver, SL_FAILED,
                           "event '%s' fires ever faster, too fast for a step to follow (Zeno behaviour). "
@@ -233,6 +242,6 @@ sl_status sl_pass_crossing(sl_solver *solver) {
         sl_set_side(solver, k, side, 0);
     }
     SL_TRY(fire_marked_events(solver));
-    rearm_events(solver);
+    rearm_watchers(solver);
     return restart_stepper(solver);
 }

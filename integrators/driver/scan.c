@@ -1,5 +1,6 @@
-/* Finding crossings on a step's interpolant. Equal signs at the ends prove nothing, so the step is sampled, and split
- * wherever a watcher bends by enough to reach the edge of its cell. */
+/* Finding crossings on a step's interpolant. Equal signs at the ends prove nothing, so the step is sampled in panels.
+ * A panel shrinks wherever a watcher bends by enough to reach the edge of its cell, and it grows only by doubling, so
+ * that it cannot come to span a whole oscillation unseen. */
 #include "integrators/driver/solver.h"
 #include <float.h>
 
@@ -44,7 +45,8 @@ typedef struct {
 
 typedef struct {
     sl_solver *solver;
-    int budget;
+    int budget;      /* When this many panels are spent, the rest of the step gets no short ones. */
+    double rounding; /* A change this small in a watcher may be rounding in the state. */
     bool failed;
     sample inside, outside; /* The bracket of a crossing. */
 } search;
@@ -77,7 +79,8 @@ static void keep(const sl_solver *solver, sample *to, sample from) {
 static const double fractions[] = {0, 0.3819660112501051, 0.7071067811865476, 1};
 
 /* True if every watcher is nearly straight, or far from its edges for the amount that it bends. */
-static bool is_resolved(const sl_solver *solver, const sample *at) {
+static bool is_resolved(const search *s, const sample *at) {
+    const sl_solver *solver = s->solver;
     for (int k = 0; k < solver->state_watch_count; k++) {
         const double first = at[0].values[k], rise = at[3].values[k] - first;
         double bend = 0, room = INFINITY;
@@ -85,23 +88,32 @@ static bool is_resolved(const sl_solver *solver, const sample *at) {
             bend = sl_max(fabs(at[i].values[k] - first - fractions[i] * rise), bend);
             room = sl_min(room_in_cell(&solver->watches[k], at[i].values[k]), room);
         }
-        if (bend > 0.05 * fabs(rise) && 3 * bend > room) return false;
+        if (bend > 0.05 * fabs(rise) && 3 * bend > room && bend > 1e-5 * s->rounding) return false;
     }
     return true;
 }
 
-/* Brackets the first crossing between a, where all watchers are inside their cells, and b. */
-static bool bracket(search *s, sample a, sample b, int depth) {
-    double *const *space = s->solver->samples[depth];
-    sample at[4] = {a, a, a, b};
-    for (int i = 1; i < 3; i++) at[i] = take_sample(s, a.t + fractions[i] * (b.t - a.t), space[i - 1]);
-    const bool split = depth + 1 < SL_SCAN_DEPTH && !is_resolved(s->solver, at) && --s->budget > 0;
-    for (int i = 1; i < 4; i++) {
-        if (split && bracket(s, at[i - 1], at[i], depth + 1)) return true;
-        if (split || all_inside(s->solver, at[i])) continue;
-        keep(s->solver, &s->inside, at[i - 1]);
-        keep(s->solver, &s->outside, at[i]);
-        return true;
+/* Brackets the first crossing between s->inside, where all watchers are in their cells, and the end. */
+static bool bracket(search *s, sample end) {
+    sl_solver *solver = s->solver;
+    while (s->inside.t != end.t) {
+        const double left = sl_ahead(solver, s->inside.t, end.t),
+                     shortest = fabs(solver->stage.h) * (--s->budget > 0 ? 1e-7 : 1e-2);
+        const double length = sl_min(sl_max(solver->run.panel, sl_max(shortest, 16 * DBL_EPSILON * fabs(end.t))), left);
+        sample at[4] = {s->inside, end, end, end};
+        for (int i = 1; i < (length < left ? 4 : 3); i++)
+            at[i] =
+                take_sample(s, s->inside.t + solver->stage.direction * fractions[i] * length, solver->samples[i - 1]);
+        if (solver->run.panel > sl_max(shortest, 16 * DBL_EPSILON * fabs(end.t)) && !is_resolved(s, at)) {
+            solver->run.panel = length / 3;
+            continue;
+        }
+        solver->run.panel = sl_max(solver->run.panel, 2 * length);
+        for (int i = 1; i < 4; i++) {
+            const bool inside = all_inside(solver, at[i]);
+            keep(solver, inside ? &s->inside : &s->outside, at[i]);
+            if (!inside) return true;
+        }
     }
     return false;
 }
@@ -147,7 +159,7 @@ static bool mark_crossings(const search *s, const double *at_end) {
         }
         /* A function that jumps across its edge is not left near it. */
         const double beyond = watcher->kind == SL_FLOOR_SWITCH ? 0 : fabs(value);
-        watch->slack = change < 1e-6 * swing && side != 0 ? beyond + change : 0;
+        watch->slack = change < 1e-6 * swing + s->rounding && side != 0 && watch->side != 0 ? beyond + change : 0;
         matters = watch->crossed = true;
     }
     return matters;
@@ -166,18 +178,24 @@ static void tighten_cells(sl_solver *solver) {
 
 sl_status sl_scan_step(sl_solver *solver) {
     const sl_stage *stage = &solver->stage;
-    double *(*space)[2] = &solver->samples[SL_SCAN_DEPTH];
-    search s = {solver, 60, false, {0, space[0][0]}, {0, space[0][1]}};
+    search s = {solver,
+                5000,
+                1e-10 * sl_largest(stage->layout.w, stage->x_new),
+                false,
+                {0, solver->samples[3]},
+                {0, solver->samples[4]}};
     const double width = 1e-14 * fabs(stage->h) + 8 * DBL_EPSILON * fabs(solver->run.t);
-    sample from = {stage->t_old, solver->watched};
-    const sample end = take_sample(&s, solver->run.t, space[1][0]);
-    while (from.t != end.t && bracket(&s, from, end, 0)) {
-        narrow(&s, width, space[1][1]);
+    const sample end = take_sample(&s, solver->run.t, solver->samples[5]);
+    double *space = solver->samples[0];
+    keep(solver, &s.inside, (sample){stage->t_old, solver->watched});
+    if (solver->run.panel == 0) solver->run.panel = 1e-3 * fabs(stage->h);
+    while (bracket(&s, end)) {
+        narrow(&s, width, space);
         /* Going a little further gathers the crossings that only rounding keeps apart. */
         const double t =
             sl_ahead(solver, s.outside.t, end.t) > 8 * width ? s.outside.t + stage->direction * 8 * width : end.t;
-        const sample further = take_sample(&s, t, space[1][1]);
-        keep(solver, &s.outside, all_inside(solver, further) ? take_sample(&s, s.outside.t, space[1][1]) : further);
+        const sample further = take_sample(&s, t, space);
+        keep(solver, &s.outside, all_inside(solver, further) ? take_sample(&s, s.outside.t, space) : further);
         if (mark_crossings(&s, end.values)) {
             sl_copy(solver->state_watch_count, solver->watched, s.outside.values);
             solver->run.t = s.outside.t;
@@ -185,8 +203,7 @@ sl_status sl_scan_step(sl_solver *solver) {
             solver->run.crossing_time = sl_time_at(solver, s.outside.t);
             return s.failed ? SL_FAILED : SL_OK;
         }
-        from.values = space[2][0];
-        keep(solver, &from, s.outside);
+        keep(solver, &s.inside, s.outside);
     }
     sl_copy(solver->state_watch_count, solver->watched, end.values);
     tighten_cells(solver);

@@ -16,8 +16,7 @@ static void open_watches(sl_solver *solver, sl_arena *arena) {
     solver->watch_count = shape[SL_WATCHED].count + shape[SL_CLOCKS].count;
     solver->watches = SL_NEW(arena, sl_watch, solver->watch_count);
     solver->watched = SL_NEW(arena, double, solver->watch_count);
-    for (int depth = 0; depth < SL_COUNT(solver->samples); depth++)
-        for (int i = 0; i < 2; i++) solver->samples[depth][i] = SL_NEW(arena, double, solver->watch_count);
+    for (int i = 0; i < SL_COUNT(solver->samples); i++) solver->samples[i] = SL_NEW(arena, double, solver->watch_count);
     solver->bounds = SL_NEW(arena, sl_interval, shape[SL_CLOCKS].count + shape[SL_FORCINGS].count);
     solver->allowed = SL_NEW(arena, sl_interval, shape[SL_FORCINGS].count);
     solver->forcings = SL_NEW(arena, double, shape[SL_FORCINGS].count);

@@ -16,9 +16,10 @@ typedef struct {
     double side;      /* Its sign or integer part. An event has 0 until its function leaves zero. */
     double slack;     /* Widens the cell just after a crossing, while the value is within rounding of the edge. */
     bool crossed, fires;
-    bool bounced;    /* Its event last sent it back from zero, */
-    bool rebounding; /* and it has not yet been seen clear of zero. */
-    bool retired;    /* A switch that is no longer held or watched. */
+    bool bounced;     /* Its event last sent it back from zero, */
+    bool rebounding;  /* and it has not yet been seen clear of zero. */
+    bool retired;     /* A switch that is no longer held or watched. */
+    bool pushed_back; /* A switch whose new side at once drives it back. */
     double last_crossing;
     int repeats; /* Crossings in a row with next to no time between them. */
 } sl_watch;
@@ -27,8 +28,6 @@ typedef struct {
     const char *name;
     double time;
 } sl_fired_event;
-
-enum { SL_SCAN_DEPTH = 14 };
 
 struct sl_solver {
     const sl_stepper *stepper;
@@ -50,17 +49,19 @@ struct sl_solver {
         double t;        /* The solution is known up to here, which a crossing may put inside the last step. */
         double elapsed;  /* From the start to the last restart. */
         double h;        /* The size of the next step; 0 if it has yet to be chosen. */
+        double clipped;  /* All that has been clipped off below zero, in units of the tolerance. */
         double grid_start;
         long grid_steps; /* Fixed steps end at grid_start + grid_steps h, so that rounding does not pile up. */
         bool at_crossing;
         double crossing_time;
         double shown_t, shown_time; /* Where the caller has got to. */
         bool values_ready, slopes_ready;
-        double clear_until; /* No clock crosses before this time, */
-        bool clock_crosses; /* and one does at it. */
-        double scale, record, blame;
+        double clear_until;          /* No clock crosses before this time, */
+        bool clock_crosses;          /* and one does at it. */
+        double panel;                /* The length over which the watchers were last seen to be smooth. */
+        double scale, record, blame; /* See sl_check_growth, */
         long record_steps, moves;
-        double pace_mark, last_progress;
+        double pace_mark, last_progress; /* and sl_check_pace. */
         double compile_seconds;
     } run;
 
@@ -69,9 +70,9 @@ struct sl_solver {
 
     sl_watch *watches;
     int watch_count, state_watch_count;
-    double *watched;                       /* The watchers' values at run.t. */
-    double *samples[SL_SCAN_DEPTH + 3][2]; /* Working space for scan.c, */
-    sl_interval *bounds, *allowed;         /* and for lookahead.c. */
+    double *watched;               /* The watchers' values at run.t. */
+    double *samples[6];            /* Working space for scan.c, */
+    sl_interval *bounds, *allowed; /* and for lookahead.c. */
     double *forcings;
 };
 
@@ -96,7 +97,7 @@ bool sl_look_ahead(sl_solver *solver, double *h);
 
 /* scan.c: looks through the last step, and cuts it at the first crossing that matters. */
 sl_status sl_scan_step(sl_solver *solver);
-void sl_set_side(sl_solver *solver, int watcher, double side, double slack);
+void sl_set_side(sl_solver *solver, int k, double side, double slack);
 double sl_side_of(const sl_watcher *watcher, double value);
 bool sl_triggers(const sl_watcher *watcher, double old_side, double new_side);
 

@@ -12,7 +12,7 @@ typedef struct sl_stiffness sl_stiffness;
 sl_stiffness *sl_stiffness_new(sl_stage *stage, bool direct);
 
 /* Sets up A at x, and turns the forces in b into the right side h (f + h f_q v). */
-void sl_stiffness_linearise(sl_stiffness *stiffness, double h, const double *x, double *b);
+void sl_stiffness_linearise(sl_stiffness *self, double h, const double *x, double *b);
 
 /* Replaces b by dv, which is exactly zero at pins. */
-sl_status sl_stiffness_solve(sl_stiffness *stiffness, double tolerance, double *b);
+sl_status sl_stiffness_solve(sl_stiffness *self, double tolerance, double *b);

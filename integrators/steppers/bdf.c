@@ -53,15 +53,16 @@ static sl_status restart(sl_stage *stage, double *x) {
 
 /* Fills in P(t) and psi, by Horner's rule, and returns gamma. */
 static double predict(const sl_stage *stage, const work *w, double t) {
+    const int k = w->order;
     double gap[KEPT], sum = 0;
-    for (int j = 0; j < w->order; j++) {
+    for (int j = 0; j < k; j++) {
         gap[j] = t - w->time[j];
         sum += 1 / gap[j];
     }
     const double gamma = 1 / sum;
     for (int i = 0; i < stage->n; i++) {
-        double value = w->difference[w->order][i], slope = 0;
-        for (int j = w->order - 1; j >= 0; j--) {
+        double value = w->difference[k][i], slope = 0;
+        for (int j = k - 1; j >= 0; j--) {
             slope = value + gap[j] * slope;
             value = w->difference[j][i] + gap[j] * value;
         }

@@ -17,12 +17,9 @@ const sl_tableau sl_dopri5_tableau = {
     .first_same_as_last = true,
 };
 
-static void open(sl_stage *stage) { sl_runge_kutta_open(stage, &sl_dopri5_tableau); }
-
-static sl_status restart(sl_stage *stage, double *x) {
-    (void)x;
+static void open(sl_stage *stage) {
+    sl_runge_kutta_open(stage, &sl_dopri5_tableau);
     stage->error_order = 4;
-    return SL_OK;
 }
 
 /* Hermite's cubic, plus a quartic bump that vanishes with its slope at both ends. */
@@ -45,7 +42,7 @@ const sl_stepper sl_dopri5 = {
     .view = SL_ODE,
     .control = SL_ESTIMATES,
     .open = open,
-    .restart = restart,
+
     .step = sl_runge_kutta_step,
     .interpolate = interpolate,
 };

@@ -2,7 +2,8 @@
  *
  * It finds the cubic u with u(t) = x0 and E u' = F(u) at the three times t + c_i h; the last of them ends the step.
  * Newton's 3n x 3n matrix, a^-1 / h (x) E - I (x) J, falls apart in the eigenvectors of a^-1 into one real n x n matrix
- * and one complex one, which is solved here as a real one of size 2n (Hairer and Wanner II, IV.8). */
+ * and one complex one, which is solved here as a real one of size 2n (Hairer and Wanner II, IV.8).
+ * That needs one J for the whole step. A fixed step may be too long for it, and gets the full matrix with three. */
 #include "integrators/stepper.h"
 #include "integrators/tableau.h"
 #include "integrators/views/implicit.h"
@@ -35,7 +36,7 @@ typedef struct {
 typedef struct {
     sl_stage *stage;
     sl_implicit *implicit; /* The Jacobian, and the real matrix. */
-    sl_lu *pair;
+    sl_lu *pair, *full;
     sl_newton newton; /* Its unknowns are the three stage values, one after the other. */
     double *stages, *slope, *point;
     const double *x0;
@@ -65,14 +66,13 @@ static sl_status residual(void *context, const double *stages, double *r) {
 }
 
 /* The Jacobian is taken at the middle stage. */
-static sl_status factor(void *context, const double *stages) {
-    work *w = context;
+static sl_status factor_modes(work *w, const double *stages) {
     w->factored_h = 0;
     SL_TRY(sl_implicit_linearise(w->implicit, w->t + sl_radau_tableau.c[1] * w->h, stages + w->stage->n));
     SL_TRY(sl_implicit_factor(w->implicit, sl_one_gamma(w->h / real)));
     double *value = w->pair->values;
-    for (int k = 0; k < w->stage->system->shape[SL_JACOBIAN].count; k++, value += 2)
-        value[0] = value[1] = -w->implicit->jacobian[k];
+    for (int half = 0; half < 2; half++)
+        for (int e = 0; e < w->stage->system->shape[SL_JACOBIAN].count; e++) *value++ = -w->implicit->jacobian[e];
     for (int i = 0; i < w->stage->layout.w; i++, value += 4) {
         value[0] = value[3] = alpha / w->h;
         value[1] = -beta / w->h;
@@ -83,29 +83,53 @@ static sl_status factor(void *context, const double *stages) {
     return SL_OK;
 }
 
-static void solve(void *context, double *r) {
-    const work *w = context;
+static void solve_modes(const work *w, double *r) {
     mix(to_modes, w->stage->n, r);
     sl_lu_solve(w->implicit->lu, r);
     sl_lu_solve(w->pair, r + w->stage->n);
     mix(from_modes, w->stage->n, r);
 }
 
+static sl_status factor_full(void *context, const double *stages) {
+    work *w = context;
+    const int count = w->stage->system->shape[SL_JACOBIAN].count;
+    double *value = w->full->values;
+    for (int k = 0; k < 3; k++, value += count, stages += w->stage->n) {
+        SL_TRY(sl_jacobian(w->stage, SL_JACOBIAN, w->t + sl_radau_tableau.c[k] * w->h, stages, value));
+        for (int e = 0; e < count; e++) value[e] = -value[e];
+    }
+    for (int i = 0; i < w->stage->layout.w; i++)
+        for (int k = 0; k < 9; k++) *value++ = sl_radau_tableau.inverse[k / 3][k % 3] / w->h;
+    w->factored_h = w->h;
+    return sl_factor(w->stage, w->full, -1);
+}
+
+static void solve_full(void *context, double *r) { sl_lu_solve(((const work *)context)->full, r); }
+
+/* A matrix of blocks x blocks: the Jacobian's entries in each diagonal block, then E's in every block. */
+static sl_lu *block_matrix(sl_stage *stage, int blocks) {
+    const sl_shape *shape = &stage->system->shape[SL_JACOBIAN];
+    const int n = stage->n;
+    sl_arena *scratch = sl_arena_child(stage->arena);
+    sl_entries entries = {0};
+    for (int k = 0; k < blocks; k++)
+        for (int e = 0; e < shape->count; e++)
+            sl_entries_add(scratch, &entries, k * n + shape->row[e], k * n + shape->column[e]);
+    for (int i = 0; i < stage->layout.w; i++)
+        for (int k = 0; k < blocks * blocks; k++)
+            sl_entries_add(scratch, &entries, k / blocks * n + i, k % blocks * n + i);
+    sl_lu *lu = sl_lu_new(stage->arena, blocks * n, &entries, &stage->counters);
+    sl_arena_free(scratch);
+    return lu;
+}
+
 static void open(sl_stage *stage) {
     const int n = stage->n;
-    const sl_shape *shape = &stage->system->shape[SL_JACOBIAN];
-    sl_entries entries = {0};
-    for (int k = 0; k < shape->count; k++)
-        for (int half = 0; half < 2; half++)
-            sl_entries_add(stage->arena, &entries, half * n + shape->row[k], half * n + shape->column[k]);
-    for (int i = 0; i < stage->layout.w; i++)
-        for (int corner = 0; corner < 4; corner++)
-            sl_entries_add(stage->arena, &entries, corner / 2 * n + i, corner % 2 * n + i);
-
     work *w = stage->data = SL_NEW(stage->arena, work, 1);
     *w = (work){.stage = stage,
                 .implicit = sl_implicit_new(stage),
-                .pair = sl_lu_new(stage->arena, 2 * n, &entries, &stage->counters),
+                .pair = block_matrix(stage, 2),
+                .full = block_matrix(stage, 3),
                 .stages = SL_NEW(stage->arena, double, 3L * n),
                 .slope = sl_new_vector(stage),
                 .point = sl_new_vector(stage)};
@@ -114,8 +138,9 @@ static void open(sl_stage *stage) {
                             .tested = 3 * n,
                             .context = w,
                             .residual = residual,
-                            .factor = factor,
-                            .solve = solve,
+                            .factor = factor_full,
+                            .solve = solve_full,
+                            .wanders = true,
                             .patience = 200};
     sl_newton_open(&w->newton);
     for (int j = 0; j < 4; j++) {
@@ -173,11 +198,11 @@ static sl_status solve_to_tolerance(work *w) {
     double *correction = w->newton.correction, last_size = 0;
     for (int k = 0, at = 0; k < 3; k++, at += n)
         evaluate_cubic(w, &w->accepted, w->t + sl_radau_tableau.c[k] * w->h, w->stages + at);
-    if (fabs(w->h - w->factored_h) > 1e-6 * fabs(w->h) || w->rate > 0.01) SL_TRY(factor(w, w->stages));
+    if (fabs(w->h - w->factored_h) > 1e-6 * fabs(w->h) || w->rate > 0.01) SL_TRY(factor_modes(w, w->stages));
     w->rate = 1;
     for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         SL_TRY(residual(w, w->stages, correction));
-        solve(w, correction);
+        solve_modes(w, correction);
         sl_add_scaled(3 * n, w->stages, 1, correction);
         const double size =
             sl_norm(stage, correction) + sl_norm(stage, correction + n) + sl_norm(stage, correction + 2L * n);
@@ -189,20 +214,9 @@ static sl_status solve_to_tolerance(work *w) {
     return sl_fail(stage, SL_NO_CONVERGENCE, sl_worst_entry(stage, correction + 2L * n));
 }
 
-/* A fixed step may be long, so the guess comes from backward Euler, which finds its way from further off. */
 static sl_status solve_to_rounding(work *w) {
-    const int n = w->stage->n;
-    const double *c = sl_radau_tableau.c;
-    for (int k = 0, at = 0; k < 3; k++, at += n) sl_copy(n, w->stages + at, w->x0);
-    w->newton.factored = fabs(w->h - w->factored_h) <= 1e-6 * fabs(w->h);
-    if (sl_newton_solve(&w->newton, w->stages, 0) == SL_OK) return SL_OK;
-    for (int k = 0, at = 0; k < 3; k++, at += n) {
-        sl_copy(n, w->implicit->psi, w->x0);
-        sl_copy(n, w->stages + at, w->x0);
-        sl_implicit_forget(w->implicit);
-        SL_TRY(sl_implicit_solve(w->implicit, w->t + c[k] * w->h, sl_one_gamma(c[k] * w->h), w->stages + at));
-    }
-    w->newton.factored = false;
+    for (int k = 0, at = 0; k < 3; k++, at += w->stage->n) sl_copy(w->stage->n, w->stages + at, w->x0);
+    w->newton.factored &= fabs(w->h - w->factored_h) <= 1e-6 * fabs(w->h);
     return sl_newton_solve(&w->newton, w->stages, 0);
 }
 

@@ -59,15 +59,17 @@ static sl_status solve_stages(sl_stage *stage, double t, double h, const double 
     return SL_OK;
 }
 
-/* The last stage estimates the error at the end of the step, and the interpolant's defect that in its middle. */
+/* The last stage estimates the error at the end of the step, and the interpolant's defect that inside it. */
 static sl_status estimate_error(sl_stage *stage, double t, double h, const double *x0, const double *x1) {
     const work *w = stage->data;
-    double *middle = w->u[0], *slope = w->u[1];
+    const double s = 0.25;
+    double *inner = w->u[0], *slope = w->u[1];
     for (int i = 0; i < stage->n; i++) {
-        middle[i] = (x0[i] + x1[i]) / 2 + w->bend[0][i] / 4 + w->bend[1][i] / 8;
-        slope[i] = (x1[i] - x0[i] + w->bend[1][i] / 4) / h;
+        const double bend = w->bend[0][i] + s * w->bend[1][i];
+        inner[i] = x0[i] + s * (x1[i] - x0[i]) + s * (1 - s) * bend;
+        slope[i] = (x1[i] - x0[i] + (1 - 2 * s) * bend + s * (1 - s) * w->bend[1][i]) / h;
     }
-    SL_TRY(sl_implicit_defect(w->implicit, t + h / 2, middle, slope, stage->error));
+    SL_TRY(sl_implicit_defect(w->implicit, t + s * h, inner, slope, stage->error));
     for (int i = 0; i < stage->layout.tested; i++)
         stage->error[i] = sl_max(0.25 * fabs(stage->error[i]), fabs(w->u[STAGES - 1][i]));
     stage->error_order = 3;

@@ -39,7 +39,8 @@ static sl_status meet_constraints(sl_stage *stage, double t, double h, double *x
         if (h != 0) sl_add_scaled(n, x + n, 1 / h, change);
         const double size = sl_largest(n, change), scale = sl_largest(n, x) + stage->atol;
         if (size <= 1e-14 * scale || (size > 0.5 * last_size && size <= 1e-11 * (scale + 1e-3))) return SL_OK;
-        if (h == 0 && size > 1e-3 * sl_min(scale, last_size)) SL_TRY(sl_block_factor(stage->constraint_block, t, x));
+        if (h == 0 && size > 1e-3 * sl_min(scale, last_size) && sl_block_factor(stage->constraint_block, t, x) != SL_OK)
+            break;
         last_size = size;
     }
     sl_evaluate(stage, SL_CONSTRAINTS, t, x, stage->work[0]);

@@ -32,10 +32,11 @@ void sl_match_algebraic_equations(sl_model *model) {
             number[i] = 1 + SL_PUSH(arena, unknowns, i);
     const int n = unknowns.count;
     if (n != model->equations.count)
-        sl_refuse(
-            arena,
-            n > model->equations.count ? model->variables.at[unknowns.at[n - 1]].place : model->equations.at[n].place,
-            "the model has %d implicit or algebraic equations, but %d unknowns for them", model->equations.count, n);
+        sl_refuse(arena,
+                  n > 0 && n > model->equations.count ? model->variables.at[unknowns.at[n - 1]].place
+                                                      : model->equations.at[n].place,
+                  "the model has %d implicit or algebraic equations, but %d unknowns for them", model->equations.count,
+                  n);
     if (n == 0) return;
 
     sl_entries entries = {0};

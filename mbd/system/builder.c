@@ -84,10 +84,10 @@ static void collect_values(sl_builder *b) {
         SL_PUSH(system->arena, names, lasting(b, output->name));
         SL_PUSH(system->arena, labels, output->label ? lasting(b, output->label) : names.at[names.count - 1]);
     }
-    for (int i = 0; i < b->model->outputs.count; i++) {
-        if (!b->model->outputs.at[i].label) continue;
-        SL_PUSH(b->model->arena, b->roots[SL_VALUES], b->model->outputs.at[i].node);
-        SL_PUSH(system->arena, names, labels.at[i]);
+    SL_EACH (output, b->model->outputs) {
+        if (!output->label) continue;
+        SL_PUSH(b->model->arena, b->roots[SL_VALUES], output->node);
+        SL_PUSH(system->arena, names, lasting(b, output->label));
         system->alias_count++;
     }
     system->value_names = names.at;

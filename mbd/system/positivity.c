@@ -1,6 +1,7 @@
 /* A set of states cannot leave zero downward if each one's rate is at least zero when it is zero and the others of the
  * set are at or above zero. Starting from all states that begin so, those that fail this are struck off until none
- * does. */
+ * does.
+ * Algebraic unknowns that begin so are presumed to stay so, and the driver checks that as it goes. */
 #include "mbd/graph/interval.h"
 #include "mbd/system/builder.h"
 

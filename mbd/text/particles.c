@@ -4,9 +4,10 @@
 #include <string.h>
 
 /* Puts each item of the list at the place of its name in `known`. The others stay empty. */
-static void sort_items(sl_reader *reader, const sl_excerpt *list, const char *known, sl_item *sorted) {
+static const sl_item *sort_items(sl_reader *reader, const sl_excerpt *list, const char *known) {
     const sl_strings names = sl_split(reader->arena, known, ", ");
     const sl_items items = sl_split_list(reader, list);
+    sl_item *sorted = SL_NEW(reader->arena, sl_item, names.count);
     for (int i = 0; i < names.count; i++)
         sorted[i] = (sl_item){names.at[i], sl_start_of(list), {list->source, "", list->origin}};
     SL_EACH (item, items) {
@@ -17,6 +18,7 @@ static void sort_items(sl_reader *reader, const sl_excerpt *list, const char *kn
             sl_refuse(reader->arena, item->place, "'%s' needs one value", item->name);
         sorted[i] = *item;
     }
+    return sorted;
 }
 
 /* What follows the colon, if anything does. */
@@ -75,8 +77,7 @@ static void define_mass(sl_reader *reader, const sl_item *item) {
 void sl_declare_particle(sl_reader *reader, const sl_item *statement) {
     const sl_item word = sl_take_word(reader, &statement->value, ":");
     const sl_excerpt list = after_colon(reader, &word.value);
-    sl_item values[7];
-    sort_items(reader, &list, "x, y, z, vx, vy, vz, mass", values);
+    const sl_item *values = sort_items(reader, &list, "x, y, z, vx, vy, vz, mass");
     if (sl_names_get(&reader->particle_named, word.name) >= 0)
         sl_refuse(reader->arena, word.place, "there is a particle '%s' already", word.name);
     sl_names_put(reader->arena, &reader->particle_named, word.name,
@@ -113,8 +114,7 @@ static void define_spring(sl_reader *reader, const sl_item *statement) {
     sl_spring spring = {.i = require_particle(reader, &first), .j = require_particle(reader, &second)};
     if (spring.i == spring.j) sl_refuse(reader->arena, second.place, "a spring joins two different particles");
     const sl_excerpt list = after_colon(reader, &second.value);
-    sl_item values[3];
-    sort_items(reader, &list, "k, c, length", values);
+    const sl_item *values = sort_items(reader, &list, "k, c, length");
 
     sl_node d[3], length_squared = SL_ZERO, closing = SL_ZERO;
     double start_length = 0;
@@ -147,13 +147,12 @@ void sl_declare_spring(sl_reader *reader, const sl_item *statement) {
 }
 
 static void define_gravity(sl_reader *reader, const sl_item *statement) {
-    sl_item values[3];
     if (reader->has_gravity) sl_refuse(reader->arena, statement->place, "gravity is given twice");
     if (reader->network->particles.count == 0)
         sl_refuse(reader->arena, statement->place,
                   "`gravity` acts on particles, and there are none; coordinates take a `potential`");
     reader->has_gravity = true;
-    sort_items(reader, &statement->value, "x, y, z", values);
+    const sl_item *values = sort_items(reader, &statement->value, "x, y, z");
     for (int axis = 0; axis < 3; axis++)
         reader->gravity[axis] = read_property(reader, &values[axis], true, &reader->network->gravity[axis]);
 }

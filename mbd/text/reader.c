@@ -52,6 +52,7 @@ static void read_text(sl_model *model, const sl_source *source, bool xppaut) {
     add_variable_outputs(&reader, 1U << SL_MULTIPLIER);
     run_tasks(&reader, SL_OUTPUTS);
     run_tasks(&reader, SL_EVENTS);
+    if (xppaut) sl_warn_of_zero_divisors(&reader);
 }
 
 void sl_read_ode(sl_model *model, const sl_source *source) { read_text(model, source, true); }

@@ -131,6 +131,8 @@ sl_node sl_read_formula(sl_reader *reader, const sl_excerpt *text, const sl_loca
 double sl_read_value(sl_reader *reader, const sl_item *item);
 double sl_start_value(sl_reader *reader, sl_node node, sl_place place);
 
+void sl_warn_of_zero_divisors(sl_reader *reader);
+
 /* mechanics.c */
 sl_statement sl_declare_coordinates, sl_declare_kinetic, sl_declare_potential, sl_declare_dissipation,
     sl_declare_forces, sl_declare_constraint;

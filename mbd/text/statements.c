@@ -194,10 +194,7 @@ static bool has_keyword(const sl_excerpt *line, const sl_item *word) {
 }
 
 static void reject_stray_text(sl_reader *reader, const sl_item *word) {
-    static const char *const add_ons[] = {"mksol", "addtosol", "phsol"};
-    for (int i = 0; i < SL_COUNT(add_ons); i++)
-        if (sl_starts_with(word->name, add_ons[i]))
-            refuse_kind(reader, word->place, "this statement belongs to the pHtools add-on");
+
     if (reader->xppaut) {
         sl_model_warn(reader->model, word->place, "this line is no statement, and is skipped as in XPPAUT");
         return;
@@ -211,11 +208,19 @@ static void reject_stray_text(sl_reader *reader, const sl_item *word) {
               word->name, sl_guess_hint(reader->arena, &guess));
 }
 
-static void declare_by_keyword(sl_reader *reader, const keyword *k, const sl_item *word) {
-    for (const keyword *other = keywords; other < keywords + SL_COUNT(keywords) && reader->xppaut; other++)
-        if (!other->head && other->declare && sl_same(other->word, word->name))
+/* XPPAUT would skip or misread these, and the model would be another one. */
+static void refuse_foreign_keyword(const sl_reader *reader, const sl_item *word) {
+    static const char *const add_ons[] = {"mksol", "addtosol", "phsol"};
+    for (int i = 0; i < SL_COUNT(add_ons); i++)
+        if (sl_same(word->name, add_ons[i]))
+            refuse_kind(reader, word->place, "this statement belongs to the pHtools add-on");
+    for (const keyword *k = keywords; k < keywords + SL_COUNT(keywords); k++)
+        if (!k->head && k->declare && sl_same(k->word, word->name))
             sl_refuse(reader->arena, word->place, "'%s' is a statement of .mech files; give the file that ending",
                       word->name);
+}
+
+static void declare_by_keyword(sl_reader *reader, const keyword *k, const sl_item *word) {
     if (!spells(k, word->name) && !sl_starts_with(k->word, word->name) && !sl_same(word->name, "parm"))
         sl_model_warn(reader->model, word->place, "as in XPPAUT, '%s' is taken for '%s'", word->name, k->word);
     if (k->refusal) refuse_kind(reader, word->place, k->refusal);
@@ -285,6 +290,7 @@ bool sl_declares_size(const sl_reader *reader, const sl_excerpt *line) {
 void sl_declare(sl_reader *reader, const sl_excerpt *line) {
     const sl_item word = sl_take_word(reader, line, "=(");
     const bool is_keyword = has_keyword(line, &word) && line->text[0] != '!';
+    if (is_keyword && reader->xppaut) refuse_foreign_keyword(reader, &word);
     const keyword *k = is_keyword ? find_keyword(reader, word.name) : NULL;
     const bool defines_function = word.value.text[0] == '(' && strchr(line->text, '=') && !(k && spells(k, word.name));
     if (line->text[0] == '@')

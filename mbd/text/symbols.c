@@ -90,6 +90,20 @@ static sl_node at_start(void *context, sl_node old, const sl_node *arguments) {
     return node.op == SL_TIME ? sl_constant(model->graph, model->system->plan.t0) : SL_NO_NODE;
 }
 
+void sl_warn_of_zero_divisors(sl_reader *reader) {
+    sl_nodes guards = {0}, divisors = {0};
+    for (sl_node node = 0; node < reader->model->origins.count; node++) {
+        if (sl_at(reader->graph, node).op != SL_NONZERO) continue;
+        SL_PUSH(reader->arena, guards, node);
+        SL_PUSH(reader->arena, divisors, sl_at(reader->graph, node).argument[0]);
+    }
+    sl_rewrite(reader->graph, divisors.at, divisors.count, at_start, reader->model);
+    for (int i = 0; i < guards.count; i++)
+        if (sl_at(reader->graph, divisors.at[i]).value == 0)
+            sl_model_warn(reader->model, reader->model->origins.at[guards.at[i]],
+                          "this divides by zero at the start; as in XPPAUT, 2.23e-15 stands in for the zero");
+}
+
 double sl_start_value(sl_reader *reader, sl_node node, sl_place place) {
     if (sl_depends(reader->graph, node, SL_ON_TIME | SL_ON_VARIABLE))
         sl_refuse(reader->arena, place, "this value can read parameters, but not time or a state");

@@ -1,0 +1,157 @@
+/* The public interface, as a user's program meets it. */
+#include "tests/testing.h"
+#include <gsl/gsl_errno.h>
+#include <pthread.h>
+
+static int spring(double t, const double *y, double *out, void *latest) {
+    *(double *)latest = fmax(*(double *)latest, t);
+    out[0] = -4 * y[0] + 3 * sin(t);
+    return 0;
+}
+
+static int spring_jacobian(double t, const double *y, double *out, void *user) {
+    (void)t, (void)y, (void)user;
+    out[0] = -4;
+    out[1] = 0;
+    return 0;
+}
+
+TEST(second_order_callbacks_run_under_every_stepper_and_never_past_the_end) {
+    for (int i = 0; sl_steppers[i / 2]; i++) {
+        double latest = 0;
+        sl_error error;
+        const sl_callbacks callbacks = {sizeof callbacks,      2, 1, spring, i % 2 ? spring_jacobian : NULL, &latest, 0,
+                                        (const double[]){1, 1}};
+        sl_solver *solver = solver_for(sl_own_system(arena, sl_system_from_callbacks(&callbacks, &error), &error),
+                                       sl_steppers[i / 2]->name);
+        sl_solver_set_step(solver, sl_steppers[i / 2]->control == SL_FIXED ? 3e-4 : 0);
+        CU_ASSERT_EQUAL(sl_solver_advance(solver, 0.7, &error), SL_OK);
+        CHECK_NEAR(sl_solver_state(solver)[0], cos(1.4) + sin(0.7), sl_steppers[i / 2]->order == 1 ? 1e-3 : 1e-5);
+        CU_ASSERT(latest <= 0.7);
+    }
+}
+
+static int robertson(double t, const double *y, double *f, void *user) {
+    (void)t, (void)user;
+    f[0] = -0.04 * y[0] + 1e4 * y[1] * y[2];
+    f[2] = 3e7 * y[1] * y[1];
+    f[1] = -f[0] - f[2];
+    return GSL_SUCCESS;
+}
+
+static int robertson_jacobian(double t, const double *y, double *j, double *dfdt, void *user) {
+    (void)t, (void)user;
+    sl_copy(
+        9, j,
+        (const double[]){-0.04, 1e4 * y[2], 1e4 * y[1], 0.04, -1e4 * y[2] - 6e7 * y[1], -1e4 * y[1], 0, 6e7 * y[1], 0});
+    sl_fill(3, dfdt, 0);
+    return GSL_SUCCESS;
+}
+
+TEST(a_gsl_system_runs_with_and_without_its_jacobian) {
+    const char *specs[] = {"bdf", "rodas", "radau"};
+    for (int i = 0; i < 6; i++) {
+        sl_error error;
+        const gsl_odeiv2_system gsl = {robertson, i % 2 ? robertson_jacobian : NULL, 3, NULL};
+        sl_solver *solver = solver_for(
+            sl_own_system(arena, sl_system_from_gsl(&gsl, 0, (const double[]){1, 0, 0}, &error), &error), specs[i / 2]);
+        sl_solver_set_tolerance(solver, 1e-8, 1e-14);
+        CU_ASSERT_EQUAL(sl_solver_advance(solver, 40, &error), SL_OK);
+        CHECK_NEAR(sl_solver_state(solver)[0], 0.715827068719405, 1e-7);
+        if (i < 2) CU_ASSERT(4 * sl_solver_count(solver, SL_FACTORIZATIONS) < sl_solver_count(solver, SL_STEPS));
+    }
+}
+
+static int picky(double t, const double *y, double *out, void *user) {
+    (void)t, (void)user;
+    out[0] = -50 * y[0];
+    return y[0] < 0;
+}
+
+TEST(a_refused_point_shortens_the_step) {
+    sl_error error;
+    const sl_callbacks callbacks = {sizeof callbacks, 1, 1, picky, NULL, NULL, 0, (const double[]){1}};
+    sl_solver *solver =
+        solver_for(sl_own_system(arena, sl_system_from_callbacks(&callbacks, &error), &error), "dopri5");
+    CU_ASSERT_EQUAL(sl_solver_advance(solver, 5, &error), SL_OK);
+    CU_ASSERT(sl_solver_count(solver, SL_REJECTED) > 0 && fabs(sl_solver_state(solver)[0]) < 1e-9);
+}
+
+TEST(bad_arguments_are_errors) {
+    sl_error error;
+    CU_ASSERT_PTR_NULL(sl_system_load("robber", &error));
+    CHECK_HAS(error.message, "did you mean 'rober'");
+    CU_ASSERT_PTR_NULL(sl_system_load(NULL, NULL));
+    CU_ASSERT_PTR_NULL(sl_system_from_callbacks(&(sl_callbacks){0}, NULL));
+    CU_ASSERT_PTR_NULL(sl_system_from_gsl(NULL, 0, NULL, NULL));
+    CU_ASSERT_PTR_NULL(sl_solver_new(NULL, "bdf", NULL));
+    const char *specs[][2] = {{"bfd", "did you mean 'bdf'"},
+                              {"bdf:order=6", "from 1 to 5"},
+                              {"bdf:order=1.5", "whole"},
+                              {"bdf:rho=1", "no key 'rho'"},
+                              {"baraff-witkin:solver=lu", "cg|cholmod"}};
+    for (int i = 0; i < SL_COUNT(specs); i++) {
+        CU_ASSERT_PTR_NULL(sl_solver_new(catalogue("rober"), specs[i][0], &error));
+        CHECK_HAS(error.message, specs[i][1]);
+    }
+    sl_solver *solver = solver_for(catalogue("rober"), "bdf");
+    CU_ASSERT_EQUAL(sl_solver_set_tolerance(solver, -1, 1), SL_INVALID);
+    CHECK_HAS(failure_of(solver, SL_INVALID), "rtol");
+    CU_ASSERT_EQUAL(sl_solver_advance(solver, 2, NULL), SL_OK);
+    CU_ASSERT_EQUAL(sl_solver_advance(solver, 1, NULL), SL_INVALID);
+    CU_ASSERT_EQUAL(sl_solver_advance(solver, NAN, NULL), SL_INVALID);
+    CHECK_HAS(failure_of(solver_for(catalogue("rober"), "euler"), SL_INVALID), "needs a step");
+}
+
+static int every_seventh(void *calls) { return ++*(int *)calls % 7 == 0; }
+
+TEST(reset_and_interruption_leave_the_result_as_it_is) {
+    const char *models[] = {"quarter-car", "pendulum"};
+    for (int i = 0; sl_steppers[i / 2]; i++) {
+        sl_solver *solver = solver_for(catalogue(models[i % 2]), sl_steppers[i / 2]->name);
+        sl_solver_advance(solver, 0.2, NULL);
+        const double first = sl_solver_state(solver)[0];
+        int calls = 0;
+        sl_solver_reset(solver);
+        sl_solver_set_interrupt(solver, every_seventh, &calls);
+        while (sl_solver_advance(solver, 0.2, NULL) == SL_INTERRUPTED) sl_solver_values(solver);
+        CHECK(calls > 7 && sl_solver_state(solver)[0] == first, "%s differs on %s", sl_steppers[i / 2]->name,
+              models[i % 2]);
+    }
+}
+
+typedef struct {
+    const sl_system *system;
+    double result;
+} job;
+
+static void *solve_in_thread(void *data) {
+    job *j = data;
+    sl_solver *solver = sl_solver_new(j->system, "bdf", NULL);
+    sl_solver_advance(solver, 300, NULL);
+    j->result = sl_solver_state(solver)[1];
+    sl_solver_free(solver);
+    return NULL;
+}
+
+TEST(threads_share_a_system) {
+    job alone = {catalogue("orego"), 0}, jobs[4] = {alone, alone, alone, alone};
+    pthread_t threads[4];
+    solve_in_thread(&alone);
+    for (int i = 0; i < 4; i++) pthread_create(&threads[i], NULL, solve_in_thread, &jobs[i]);
+    for (int i = 0; i < 4; i++) {
+        pthread_join(threads[i], NULL);
+        CHECK_NEAR(jobs[i].result, alone.result, 0);
+    }
+}
+
+TEST(the_program_in_the_readme_runs) {
+    const char *readme = sl_read_file(arena, "README.md").chars, *start = strstr(readme, "```c\n");
+    REQUIRE(start != NULL, "the README has no C program");
+    scratch_file("first.c", sl_substring(arena, start + 5, strstr(start + 5, "```") - start - 5));
+    const command_result run =
+        shell("${CC:-cc} $LDFLAGS first.c -I'%s/include' -L.. -Wl,-rpath,'%s' -lstifflab -o first && ./first",
+              realpath(".", SL_NEW(arena, char, 4096)), build_folder);
+    CHECK_HAS(run.out, "0.715827");
+    CU_ASSERT_STRING_EQUAL(run.err, "");
+}

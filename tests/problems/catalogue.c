@@ -1,0 +1,74 @@
+#include "tests/testing.h"
+
+/* The worst |value - reference| / (|reference| + floor) over a problem's known values up to some time. */
+static double worst_error(const char *name, const char *spec, double rtol, double until) {
+    const sl_system *system = catalogue(name);
+    const sl_rows rows = sl_where(sl_table_rows(sl_references(arena)), "problem", name);
+    const double floor = system->plan.atol > 0 ? system->plan.atol / system->plan.rtol : 1e-3;
+    sl_solver *solver = solver_for(system, spec);
+    sl_solver_set_tolerance(solver, rtol, rtol * floor);
+    double worst = rows.count ? 0 : INFINITY;
+    SL_EACH (row, rows) {
+        const double want = sl_cell_number(*row, "value");
+        if (sl_cell_number(*row, "t") > until) break;
+        if (sl_solver_advance(solver, sl_cell_number(*row, "t"), NULL) != SL_OK) return INFINITY;
+        worst = sl_max(worst, fabs(value_of(solver, sl_cell(*row, "name")) - want) / (fabs(want) + floor));
+    }
+    return worst;
+}
+
+/* flame's front and ringmod's ringing magnify every error; IDA gets 4.3 and 4.8 digits on them at this tolerance. */
+TEST(every_problem_reaches_its_reference) {
+    const sl_problems problems = sl_catalogue(arena);
+    CU_ASSERT_EQUAL(problems.count, 26);
+    SL_EACH (problem, problems) {
+        const double error = worst_error(problem->name, "bdf", 1e-9, INFINITY);
+        const bool is_sensitive = sl_same(problem->name, "flame") || sl_same(problem->name, "ringmod");
+        CHECK(error < (is_sensitive ? 1e-4 : 1e-5), "%s is off by %g", problem->name, error);
+        CHECK(*problem->summary && !*warnings_of(catalogue(problem->name)), "%s lacks a summary or has warnings",
+              problem->name);
+    }
+}
+
+TEST(the_stiff_steppers_end_every_run_and_gain_digits_with_the_tolerance) {
+    const char *names[] = {"rober", "vdpol", "hires", "orego", "pollu"}, *specs[] = {"bdf", "radau", "rodas"};
+    for (int i = 0; i < 15; i++)
+        for (int half_digits = 6; half_digits <= 20; half_digits++) {
+            const double rtol = pow(10, -half_digits / 2.0),
+                         error = worst_error(names[i / 3], specs[i % 3], rtol, INFINITY);
+            CHECK(error < fmin(1000 * rtol, 0.5), "%s on %s at rtol %g is off by %g", specs[i % 3], names[i / 3], rtol,
+                  error);
+        }
+}
+
+/* A first-order method is off by about 2 / 40 after 40 steps of a motion that starts from nothing. */
+TEST(every_stepper_runs_every_problem) {
+    const struct {
+        const char *name;
+        double h;
+    } stiffest[] = {{"pollu", 1e-12},  {"kaps", 1e-7}, {"prothero-robinson", 1e-7}, {"ringmod", 1e-13},
+                    {"bruss1d", 1e-5}, {"e5", 1e-4},   {"transamp", 1e-7},          {"vdpol", 1e-8}};
+    const sl_problems problems = sl_catalogue(arena);
+    SL_EACH (problem, problems) {
+        const sl_system *system = catalogue(problem->name);
+        double h = sl_min(1e-4 * system->plan.t_end, 2e-5);
+        for (int i = 0; i < SL_COUNT(stiffest); i++)
+            if (sl_same(stiffest[i].name, problem->name)) h = stiffest[i].h;
+        const double t = (system->layout.total > 500 ? 2 : 40) * h;
+        sl_solver *reference = solver_for(system, "bdf");
+        sl_solver_advance(reference, t, NULL);
+        const double size = sl_largest(system->state_count, sl_solver_state(reference));
+        for (int i = 0; sl_steppers[i]; i++) {
+            sl_solver *solver = solver_for(system, sl_steppers[i]->name);
+            sl_error error;
+            sl_solver_set_step(solver, h);
+            CHECK(sl_solver_advance(solver, t, &error) == SL_OK, "%s on %s: %s", sl_steppers[i]->name, problem->name,
+                  error.message);
+            double gap = 0;
+            for (int k = 0; k < system->state_count; k++)
+                gap = sl_max(gap, fabs(sl_solver_state(solver)[k] - sl_solver_state(reference)[k]));
+            CHECK(gap <= 0.05 * size + 1e-8, "%s on %s is %g from bdf, in %g", sl_steppers[i]->name, problem->name, gap,
+                  size);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+#include "support/number.h"
+#include "support/source.h"
+#include "tests/testing.h"
+
+TEST(numbers_are_read_whole_or_not_at_all) {
+    double value = 0;
+    CU_ASSERT(sl_parse_number(" 1/60 ", &value) && value == 1.0 / 60);
+    CU_ASSERT(sl_parse_number("295.", &value) && value == 295);
+    CU_ASSERT(sl_parse_number("-.5E-1", &value) && value == -0.05);
+    const char *bad[] = {"", "1,5", "0x10", "nan", "inf", "1e999", "1/0", "1/", "3 4", "1e"};
+    for (int i = 0; i < SL_COUNT(bad); i++)
+        CHECK(!sl_parse_number(bad[i], &value), "'%s' was read as %g", bad[i], value);
+    CU_ASSERT_STRING_EQUAL(sl_exact(0.1).text, "0.1");
+    CU_ASSERT_STRING_EQUAL(sl_exact(0.1 + 0.2).text, "0.30000000000000004");
+}
+
+TEST(sources_come_out_as_plain_utf8) {
+    const struct {
+        const char *bytes;
+        int length;
+    } saved[] = {{"\xef\xbb\xbf\xc3\xa9 -1\r\nx", 11},
+                 {"\xe9\xa0-1\rx", 6},
+                 {"\xff\xfe\xe9\0 \0\x12\x22\x31\0\n\0x\0", 14},
+                 {"\xfe\xff\0\xe9\0 \0-\0\x31\0\n\0x", 14}};
+    for (int i = 0; i < SL_COUNT(saved); i++) {
+        const sl_source *source = sl_source_new(arena, "f", saved[i].bytes, saved[i].length);
+        CU_ASSERT_STRING_EQUAL(source->text, "\xc3\xa9 -1\nx");
+        CU_ASSERT_STRING_EQUAL(sl_place_text(arena, (sl_place){source, 3}), "f:1:3");
+    }
+}
+
+TEST(a_table_survives_csv) {
+    sl_table *table = sl_table_new(arena, "t", "name,value");
+    sl_table_add(table, "sx", "a, \"b\"\nc", 1.0 / 3);
+    sl_table_add(table, "sg", "", NAN);
+    const sl_rows rows = sl_table_rows(sl_table_parse(arena, "t", sl_table_csv(table)));
+    REQUIRE(rows.count == 2, "%d rows", rows.count);
+    CU_ASSERT_STRING_EQUAL(sl_cell(rows.at[0], "name"), "a, \"b\"\nc");
+    CU_ASSERT(sl_cell_number(rows.at[0], "value") == 1.0 / 3 && isnan(sl_cell_number(rows.at[1], "value")));
+}
