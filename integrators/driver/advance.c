@@ -6,9 +6,29 @@
 /* A fraction of a step that is not worth a step of its own. */
 static const double sliver = 1e-9;
 
-static void set_weights(sl_stage *stage) {
+/* How a seed is off while it is tiny is how it will be off once it has grown, so its absolute tolerance is far finer.
+ */
+static void weigh_seeds(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
+    const double atol = sl_min(stage->atol, sl_max(1e-15 * stage->atol, 1e-28));
+    SL_EACH (i, stage->system->seeds) {
+        const double size = stage->x_new[*i];
+        if (size > 0) stage->weight[*i] = 1 / (atol + stage->rtol * size);
+        if (size > 0 && size < 100 * atol && !solver->run.lost_a_seed) {
+            solver->run.lost_a_seed = true;
+            sl_warn(solver,
+                    "from t = %.6g on, %s is too small for atol to follow; should the model let it grow again, lower "
+                    "atol to below its least value",
+                    sl_time_at(solver, solver->run.t), stage->system->unknown_names[*i]);
+        }
+    }
+}
+
+static void set_weights(sl_solver *solver) {
+    sl_stage *stage = &solver->stage;
     const double *x = stage->x_new;
     for (int i = 0; i < stage->layout.tested; i++) stage->weight[i] = 1 / (stage->atol + stage->rtol * fabs(x[i]));
+    if (stage->keeps_non_negative && stage->system->seeds.count > 0) weigh_seeds(solver);
     /* An algebraic unknown is known no better than the rounding in the terms that fix it. */
     if (stage->layout.tested == stage->layout.w) return;
     const double rounding = 50 * DBL_EPSILON * sl_largest(stage->layout.tested, x);
@@ -142,7 +162,7 @@ static void stop_at_clock(sl_solver *solver) {
 static sl_status take_step(sl_solver *solver) {
     sl_stage *stage = &solver->stage;
     const double t_end = stage->end - stage->origin, room = sl_ahead(solver, solver->run.t, t_end);
-    if (stage->adaptive) set_weights(stage);
+    if (stage->adaptive) set_weights(solver);
     stage->rejections = 0;
     for (;;) {
         const double planned = planned_step(solver, room);

@@ -180,6 +180,12 @@ sl_status sl_start(sl_solver *solver) {
     }
     SL_TRY(solve_constraints_and_algebra(solver));
     report_projection(solver);
+    const double size = sl_largest(stage->layout.w, stage->x_new);
+    if (stage->adaptive && size > 0 && size < 100 * stage->atol && stage->system->seeds.count == 0)
+        sl_warn(
+            solver,
+            "no state starts above %.3g, and atol is %g: unless they grow, they will have few correct digits or none",
+            size, stage->atol);
     if (solver->watch_count > 0) {
         SL_TRY(make_consistent(solver));
         SL_TRY(fire_marked_events(solver));

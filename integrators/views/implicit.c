@@ -1,9 +1,9 @@
 #include "integrators/views/implicit.h"
 
-#include <limits.h>
+enum { STALE = 1000 }; /* An age at which nothing is used any more. */
 
 sl_status sl_implicit_linearise(sl_implicit *implicit, double t, const double *x) {
-    implicit->jacobian_age = INT_MAX;
+    implicit->matrix_age = implicit->jacobian_age = STALE;
     SL_TRY(sl_jacobian(implicit->stage, implicit->stage->jacobian, t, x, implicit->jacobian));
     implicit->jacobian_age = 0;
     return SL_OK;
@@ -20,7 +20,7 @@ sl_status sl_implicit_factor(sl_implicit *implicit, sl_gammas gammas) {
     for (int k = 0; k < count; k++) values[k] = -implicit->jacobian[k];
     for (int i = 0; i < stage->layout.w; i++) values[count + i] = 1 / gamma_of_row(&stage->layout, &gammas, i);
     implicit->gammas = gammas;
-    implicit->matrix_age = INT_MAX;
+    implicit->matrix_age = STALE;
     SL_TRY(sl_factor(stage, implicit->lu, 0));
     implicit->matrix_age = 0;
     return SL_OK;
@@ -28,7 +28,7 @@ sl_status sl_implicit_factor(sl_implicit *implicit, sl_gammas gammas) {
 
 void sl_implicit_forget(sl_implicit *implicit) {
     implicit->newton.factored = false;
-    implicit->matrix_age = implicit->jacobian_age = INT_MAX;
+    implicit->matrix_age = implicit->jacobian_age = STALE;
 }
 
 /* ---- To rounding ---- */

@@ -17,7 +17,7 @@ typedef struct {
 static sl_interval leaf_bounds(const analysis *a, sl_node_data leaf, int at_zero) {
     if (leaf.depends == 0) return sl_point(leaf.value);
     const int position = leaf.op == SL_VARIABLE ? a->builder->position[leaf.index] : -1;
-    if (position == at_zero) return sl_point(0);
+    if (position >= 0 && position == at_zero) return sl_point(0);
     const bool is_later_time = leaf.op == SL_TIME;
     return (sl_interval){is_later_time                          ? a->builder->system->plan.t0
                          : position >= 0 && a->in_set[position] ? 0
@@ -53,18 +53,32 @@ static double least_of_sum(const analysis *a, sl_nodes cone) {
     return least;
 }
 
-static bool stays_above_zero(const analysis *a, int i) {
+/* Bounds every node under the rate of state i, with the state `at_zero` (if not -1) held there. The rate comes last. */
+static sl_nodes bound_rate(const analysis *a, int i, int at_zero) {
     sl_graph *graph = a->builder->graph;
     const sl_node rate = a->builder->roots[SL_RATES].at[i];
     const sl_nodes cone = sl_cone(graph, &rate, 1, 0);
     SL_EACH (node, cone) {
         const sl_node_data n = sl_at(graph, *node);
-        a->bounds[*node] = sl_arity(n.op) == 0 ? leaf_bounds(a, n, i)
+        a->bounds[*node] = sl_arity(n.op) == 0 ? leaf_bounds(a, n, at_zero)
                                                : sl_enclose(n.op, a->bounds[n.argument[0]], a->bounds[n.argument[1]],
                                                             a->bounds[n.argument[2]], n.argument[0] == n.argument[1],
                                                             graph->parameters.at);
     }
-    return a->bounds[rate].low >= 0 || least_of_sum(a, cone) >= 0;
+    return cone;
+}
+
+static bool stays_above_zero(const analysis *a, int i) {
+    const sl_nodes cone = bound_rate(a, i, i);
+    return a->bounds[a->builder->roots[SL_RATES].at[i]].low >= 0 || least_of_sum(a, cone) >= 0;
+}
+
+static bool grows_from_a_seed(const analysis *a, int i) {
+    const sl_interval *rate = &a->bounds[a->builder->roots[SL_RATES].at[i]];
+    bound_rate(a, i, i);
+    if (rate->low != 0 || rate->high != 0) return false;
+    bound_rate(a, i, -1);
+    return !(rate->high <= 0);
 }
 
 void sl_find_non_negative(sl_builder *builder) {
@@ -88,5 +102,6 @@ void sl_find_non_negative(sl_builder *builder) {
     for (int i = 0; i < system->layout.tested && !changed; i++) {
         sl_ints *list = i < n ? &system->non_negative : &system->presumed;
         if (a.in_set[i]) SL_PUSH(system->arena, *list, i);
+        if (a.in_set[i] && i < n && grows_from_a_seed(&a, i)) SL_PUSH(system->arena, system->seeds, i);
     }
 }

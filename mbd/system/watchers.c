@@ -78,9 +78,29 @@ static bool can_make_hump(const sl_graph *graph, sl_node node) {
     return !is_linear || (sl_depends(graph, n.argument[0], SL_MOVES) && sl_depends(graph, n.argument[1], SL_MOVES));
 }
 
+/* A state with a fixed rate, which no event resets, is time under another name. Returns F with it written so. */
+static sl_nodes rates_in_plain_time(const sl_builder *b) {
+    sl_graph *g = b->graph;
+    const sl_node elapsed = sl_sub(g, SL_T, sl_constant(g, b->system->plan.t0));
+    sl_node *as_time = sl_no_nodes(g, b->model->variables.count);
+    sl_nodes rates = {0};
+    SL_EACH (rate, b->roots[SL_RATES]) {
+        const int i = SL_PUSH(g->arena, rates, *rate);
+        if (i < b->system->layout.w && sl_is_fixed(g, *rate))
+            as_time[b->order.at[i]] = sl_add(g, sl_constant(g, b->system->start[i]), sl_mul(g, *rate, elapsed));
+    }
+    SL_EACH (event, b->model->events)
+        SL_EACH (assignment, event->assignments)
+            if (sl_at(g, assignment->target).op == SL_VARIABLE)
+                as_time[sl_at(g, assignment->target).index] = SL_NO_NODE;
+    sl_substitute(g, rates.at, rates.count, as_time);
+    return rates;
+}
+
 static void find_forcings(finder *f) {
     sl_builder *b = f->builder;
-    const sl_nodes cone = sl_cone(b->graph, b->roots[SL_RATES].at, b->roots[SL_RATES].count, SL_ON_TIME | SL_MOVES);
+    const sl_nodes rates = rates_in_plain_time(b),
+                   cone = sl_cone(b->graph, rates.at, rates.count, SL_ON_TIME | SL_MOVES);
     SL_EACH (node, cone) {
         if (!reads_time_alone(b->graph, *node)) continue;
         if (can_make_hump(b->graph, *node)) SL_PUSH(b->graph->arena, b->roots[SL_FORCINGS], *node);

@@ -103,6 +103,26 @@ TEST(pulses_of_every_shape_are_seen) {
         }
 }
 
+TEST(a_state_that_only_counts_time_is_known_for_a_clock) {
+    const sl_system *system = mech("init s=5\ns'=2\nx'=2000*exp(-((s-37)*1000)^2)\n@ total=100");
+    SL_EACH (spec, adaptives) CHECK_NEAR(value_of(at_default_tolerance(system, *spec), "x"), sqrt(M_PI), 1e-3);
+}
+
+/* The prey sinks to 4e-17 and comes back; the orbit keeps its first integral. */
+TEST(a_seed_far_below_the_absolute_tolerance_still_grows_on_time) {
+    const sl_system *logistic = mech("init x=1e-12\nx'=x*(1-x)\n@ total=12*log(10)");
+    const sl_system *cycle = mech("init prey=1, hunter=41\nprey'=prey*(1-hunter)\nhunter'=hunter*(prey-1)\naux "
+                                  "kept=prey+hunter-log(prey*hunter)\n@ total=100");
+    SL_EACH (spec, adaptives) {
+        CHECK_NEAR(value_of(at_default_tolerance(logistic, *spec), "x"), 0.5, 1e-3);
+        CHECK_NEAR(value_of(at_default_tolerance(cycle, *spec), "kept"), 42 - log(41), 1e-2);
+    }
+    CHECK_HAS(sl_solver_warning(at_default_tolerance(mech("init x=1\nx'=x*(t-20)\n@ total=40"), "bdf"), 0),
+              "too small for atol");
+    CHECK_HAS(sl_solver_warning(at_default_tolerance(mech("init x=1e-10\nx'=v\nv'=-x"), "bdf"), 0),
+              "few correct digits");
+}
+
 TEST(fixed_steps_land_on_switches_and_keep_their_order) {
     const sl_system *system = mech("x'=if(t<0.337)then(1)else(-2)\ny'=abs(x)\n@ total=1");
     sl_solver *solver = solved(system, "rk4", 0.1);

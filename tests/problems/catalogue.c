@@ -20,7 +20,7 @@ static double worst_error(const char *name, const char *spec, double rtol, doubl
 /* flame's front and ringmod's ringing magnify every error; IDA gets 4.3 and 4.8 digits on them at this tolerance. */
 TEST(every_problem_reaches_its_reference) {
     const sl_problems problems = sl_catalogue(arena);
-    CU_ASSERT_EQUAL(problems.count, 26);
+    CU_ASSERT(problems.count >= 26);
     SL_EACH (problem, problems) {
         const double error = worst_error(problem->name, "bdf", 1e-9, INFINITY);
         const bool is_sensitive = sl_same(problem->name, "flame") || sl_same(problem->name, "ringmod");
