@@ -32,7 +32,7 @@ static void evaluate_beyond_edge(sl_stage *stage, sl_function rates, double t, c
     const int mode_count = system->parameter_count - system->first_mode;
     if (mode_count == 0 && !stage->keeps_non_negative) return;
     double *lifted = stage->work[3], *modes = stage->parameters + system->first_mode;
-    sl_copy(stage->layout.total, lifted, x);
+    sl_copy(system->shape[rates].count, lifted, x);
     if (stage->keeps_non_negative)
         SL_EACH (i, system->non_negative) lifted[*i] = sl_max(0, x[*i]);
     sl_copy(mode_count, stage->held_modes, modes);
@@ -56,7 +56,7 @@ static sl_status difference_column(sl_stage *stage, sl_function rates, double t,
     double *nearby = stage->work[1], *column = stage->work[2];
     const double *base = stage->work[0];
     const double delta = sqrt(DBL_EPSILON) * sl_max(fabs(x[j]), sl_min(stage->atol / stage->rtol, 1e-3));
-    sl_copy(stage->layout.total, nearby, x);
+    sl_copy(stage->system->shape[rates].count, nearby, x);
     nearby[j] = x[j] + delta;
     if (sl_rates_of(stage, rates, t, nearby, column) != SL_OK) {
         nearby[j] = x[j] - delta;

@@ -83,7 +83,7 @@ typedef struct {
 typedef struct {
     /* Makes one solver's working data. `parameters` receives the place of its copy of the parameters. */
     void *(*open)(const sl_system *system, sl_arena *arena, double **parameters);
-    /* NaN in `out` marks a point outside the model's domain. */
+    /* x has its part mu only for the stabilised form. NaN in `out` marks a point outside the model's domain. */
     void (*evaluate)(void *instance, sl_function function, double t, const double *x, double *out);
     /* Optional: encloses SL_CLOCKS or SL_FORCINGS over a span of time. */
     void (*bound)(void *instance, sl_function function, sl_interval time, sl_interval *out);

@@ -14,8 +14,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* Without fused multiply-add, compiled code rounds exactly as the interpreter does. */
-static const char flags[] = "-O1 -fPIC -shared -fno-math-errno -ffp-contract=off";
+/* Straight-line code gains little from more than -Og, which compiles over twice as fast. Without fused multiply-add,
+ * compiled code rounds exactly as the interpreter does. */
+static const char flags[] = "-Og -fPIC -shared -fno-math-errno -ffp-contract=off";
 
 static const char *setting(const char *name, const char *otherwise) {
     const char *value = getenv(name);

@@ -2,6 +2,7 @@
 
 #include "bench/report/gnuplot.h"
 #include "integrators/vector.h"
+#include <string.h>
 
 enum { MOST_ROWS = 8000, TEXT_CURVES = 3 };
 
@@ -102,5 +103,9 @@ const char *sl_plot_as_text(sl_arena *arena, const sl_trajectory *trajectory, in
     add_data(&script, trajectory);
     sl_text_add(&script, "set tics scale 0\n");
     for (int k = 0; k < trajectory->curves && k < TEXT_CURVES; k++) add_curve(&script, trajectory, k, "");
-    return sl_run_gnuplot(arena, script.chars, NULL);
+    const sl_strings lines = sl_split(arena, sl_run_gnuplot(arena, script.chars, NULL), "\n");
+    sl_text plot = sl_text_new(arena);
+    SL_EACH (line, lines)
+        if ((*line)[strspn(*line, " ")]) sl_text_add(&plot, "%s\n", *line);
+    return plot.chars;
 }

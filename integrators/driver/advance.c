@@ -214,7 +214,7 @@ static void aim(sl_solver *solver, double time) {
     const double t_end = solver->settings.t_end;
     if (stage->direction == 0 && time != stage->origin) stage->direction = time > stage->origin ? 1 : -1;
     stage->end = sl_ahead(solver, time, t_end) > 0 ? t_end : time;
-    stage->keeps_non_negative &= stage->direction >= 0;
+    if (stage->direction < 0) stage->keeps_non_negative = solver->run.checks_signs = false;
 }
 
 static sl_status move(sl_solver *solver) {

@@ -55,7 +55,7 @@ static bool has_blown_up(const sl_solver *solver, int *variable) {
     if (n == 0 || stage->h == 0) return false;
     const double size = fabs(stage->x_new[*variable]), before = fabs(stage->x_old[*variable]);
     const double start = sl_max(sl_largest(n, stage->system->start), stage->atol / stage->rtol);
-    if (!stage->adaptive) return size > 1e6 * start && size > 2 * before;
+    if (!stage->adaptive) return (size > 1e6 * start || solver->run.blame > 3) && size > 2 * before;
     return size > 1e3 * start && (size - before) * fabs(solver->run.t) > 1e6 * size * fabs(stage->h);
 }
 
@@ -133,12 +133,27 @@ static double step_defect(sl_solver *solver, double *first_move) {
     return defect;
 }
 
+/* Fixed steps are never clipped, but a value that the model itself cannot reach shows that they are far off. */
+static void check_signs(sl_solver *solver, double size) {
+    const sl_stage *stage = &solver->stage;
+    SL_EACH (i, stage->system->non_negative) {
+        if (stage->x_new[*i] >= -0.01 * size - stage->atol) continue;
+        solver->run.checks_signs = false;
+        sl_warn(
+            solver,
+            "at t = %.6g, %s is %.3g, but the model keeps it from going negative; the step is too long to be accurate",
+            sl_time_at(solver, solver->run.t), unknown_name(solver, *i), stage->x_new[*i]);
+        return;
+    }
+}
+
 /* A fixed step has no error control, and a model may grow in its own right. So each time that the state doubles its
  * record, the share of that growth which the steps' own defects can explain is added to the blame. */
 sl_status sl_check_growth(sl_solver *solver) {
     const sl_stage *stage = &solver->stage;
     const double size = sl_largest(stage->layout.w, stage->x_new);
     const long steps = stage->counters.of[SL_STEPS];
+    if (solver->run.checks_signs) check_signs(solver, sl_max(size, solver->run.record));
     if (size <= 2 * solver->run.record) return SL_OK;
     double first_move = 0;
     const double defect = step_defect(solver, &first_move), blame_before = solver->run.blame;

@@ -50,7 +50,7 @@ struct sl_solver {
         double elapsed;  /* From the start to the last restart. */
         double h;        /* The size of the next step; 0 if it has yet to be chosen. */
         double clipped;  /* All that has been clipped off below zero, in units of the tolerance. */
-        bool lost_a_seed;
+        bool checks_signs, lost_a_seed; /* For warnings that are given once. */
         double grid_start;
         long grid_steps; /* Fixed steps end at grid_start + grid_steps h, so that rounding does not pile up. */
         bool at_crossing;

@@ -9,6 +9,8 @@ typedef struct {
     XML_Parser parser;
     int skipped; /* Blanks before the declaration, which XML forbids and editors add. */
     sl_element *open, *root;
+    const char *name, **attributes; /* Of the tag that is being read. */
+    sl_error error;
 } reader;
 
 static sl_place current_place(const reader *r) {
@@ -35,9 +37,10 @@ static sl_attribute locate(const reader *r, const char *name, const char *value,
     return attribute;
 }
 
-static void start_element(void *data, const char *name, const char **attributes) {
+static void add_element(sl_arena *arena, void *data) {
     reader *r = data;
-    sl_element *element = SL_NEW(r->arena, sl_element, 1);
+    const char *name = r->name, **attributes = r->attributes;
+    sl_element *element = SL_NEW(arena, sl_element, 1);
     const char *prefix_end = strchr(name, ':');
     *element = (sl_element){.name = sl_format(r->arena, "%s", prefix_end ? prefix_end + 1 : name),
                             .place = current_place(r),
@@ -56,18 +59,32 @@ static void start_element(void *data, const char *name, const char **attributes)
     r->open = element;
 }
 
+/* Nothing may be thrown through Expat, which could then not be freed. */
+static void run_handler(reader *r, sl_task *task) {
+    if (r->error.status == SL_OK && sl_try(r->arena, task, r, &r->error) != SL_OK) XML_StopParser(r->parser, false);
+}
+
+static void start_element(void *data, const char *name, const char **attributes) {
+    reader *r = data;
+    r->name = name;
+    r->attributes = attributes;
+    run_handler(r, add_element);
+}
+
 static void end_element(void *data, const char *name) {
     reader *r = data;
     (void)name;
-    r->open = r->open->parent;
+    if (r->error.status == SL_OK) r->open = r->open->parent;
 }
 
 /* Entities and attribute defaults could read other files, or grow without bound. */
+static void refuse_definitions(sl_arena *arena, void *data) {
+    sl_refuse(arena, current_place(data), "a DOCTYPE with definitions, such as entities, is not read");
+}
+
 static void start_doctype(void *data, const char *name, const char *system, const char *public, int has_definitions) {
-    const reader *r = data;
     (void)name, (void)system, (void)public;
-    if (has_definitions)
-        sl_refuse(r->arena, current_place(r), "a DOCTYPE with definitions, such as entities, is not read");
+    if (has_definitions) run_handler(data, refuse_definitions);
 }
 
 static void free_parser(void *parser) { XML_ParserFree(parser); }
@@ -83,6 +100,7 @@ const sl_element *sl_read_xml(sl_arena *arena, const sl_source *source) {
     XML_SetElementHandler(r.parser, start_element, end_element);
     XML_SetStartDoctypeDeclHandler(r.parser, start_doctype);
     if (XML_Parse(r.parser, source->text + r.skipped, source->length - r.skipped, true) == XML_STATUS_OK) return r.root;
+    if (r.error.status != SL_OK) sl_throw(arena, r.error.status, "%s", r.error.message);
     const enum XML_Error code = XML_GetErrorCode(r.parser);
     const bool cut_short = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN;
     if (cut_short && r.open)

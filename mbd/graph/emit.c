@@ -4,11 +4,10 @@
 #include <math.h>
 
 /* A compiler's time grows faster than a function's length, so a long tape becomes many functions. */
-enum { CHUNK = 300 };
+enum { CHUNK = 150 };
 
-#define AS_NAME(name, arity, value) [SL_##name] = #name,
 #define AS_VALUE(name, arity, value) [SL_##name] = #value,
-static const char *const names[] = {SL_OPERATIONS(AS_NAME)};
+
 static const char *const values[] = {SL_OPERATIONS(AS_VALUE)};
 
 typedef struct {
@@ -29,20 +28,28 @@ static void add_operand(emitter *e, int index, int chunk) {
     } else {
         const int constant = index - e->registers->first_constant;
         if (result < 0 && constant >= 0 && isfinite(e->registers->constants.at[constant]))
-            sl_text_add(&e->code, "%a", e->registers->constants.at[constant]);
+            sl_text_add(&e->code, "(%a)", e->registers->constants.at[constant]);
         else
             sl_text_add(&e->code, "r[%d]", index);
     }
 }
 
+/* Writes the operation's value from the table, with its operands in place of the words a, b, c and p. */
 static void add_operation(emitter *e, int i) {
     const int operands[] = {e->tape->operands[i].a, e->tape->operands[i].b, e->tape->operands[i].c};
-    sl_text_add(&e->code, "const double v%d = op_%s(", i, names[e->op[i]]);
-    for (int k = 0; k < 3; k++) {
-        add_operand(e, operands[k], e->chunk[i]);
-        sl_text_add(&e->code, ", ");
+    sl_text_add(&e->code, "const double v%d = ", i);
+    for (const char *at = values[e->op[i]]; *at;) {
+        int length = 1;
+        while (sl_is_letter(*at) && (sl_is_letter(at[length]) || sl_is_digit(at[length]))) length++;
+        if (length == 1 && *at >= 'a' && *at <= 'c')
+            add_operand(e, operands[*at - 'a'], e->chunk[i]);
+        else if (length == 1 && *at == 'p')
+            sl_text_add(&e->code, "(r + %d)", e->registers->first_parameter);
+        else
+            sl_text_append(&e->code, at, length);
+        at += length;
     }
-    sl_text_add(&e->code, "r + %d);\n", e->registers->first_parameter);
+    sl_text_add(&e->code, ";\n");
     if (e->kept[i]) sl_text_add(&e->code, "r[%d] = v%d;\n", e->tape->first_result + i, i);
 }
 
@@ -63,7 +70,7 @@ static void plan_chunks(emitter *e) {
 
 /* An output is written by the chunk that computes it. Those that need no computing get chunks of their own. */
 static void add_function(emitter *e, int number) {
-    static const char parameters[] = "(double t, const double *restrict x, double *restrict r, double *restrict out)";
+    static const char parameters[] = "(double t, const double *x, double *r, double *out)";
     const sl_tape *tape = e->tape;
     const int computing = (tape->length + CHUNK - 1) / CHUNK;
     sl_ints *outputs = SL_NEW(e->code.arena, sl_ints, computing + tape->output_count / CHUNK + 1);
@@ -75,8 +82,8 @@ static void add_function(emitter *e, int number) {
         if (chunk >= chunks) chunks = chunk + 1;
     }
     for (int chunk = 0; chunk < chunks; chunk++) {
-        sl_text_add(&e->code, "static %svoid f%d_%d%s {\n", chunks > 2 ? "__attribute__((noinline)) " : "", number,
-                    chunk, parameters);
+        sl_text_add(&e->code, "static inline __attribute__((%s)) void f%d_%d%s {\n",
+                    chunks > 1 ? "noinline" : "always_inline", number, chunk, parameters);
         for (int rank = chunk * CHUNK; rank < tape->length && rank < (chunk + 1) * CHUNK; rank++)
             add_operation(e, tape->natural_order[rank]);
         SL_EACH (i, outputs[chunk]) {
@@ -94,9 +101,6 @@ static void add_function(emitter *e, int number) {
 const char *sl_emit(sl_arena *arena, const sl_registers *registers, const sl_tape *tapes, int count) {
     emitter e = {.code = sl_text_new(arena), .registers = registers};
     sl_text_add(&e.code, "#define _GNU_SOURCE\n#include <math.h>\n");
-    for (int op = SL_ADD; op < SL_COUNT(names); op++)
-        sl_text_add(&e.code, "#define op_%s(A, B, C, P) ({ const double a = A, b = B, c = C, *p = P; %s; })\n",
-                    names[op], values[op]);
     for (int i = 0; i < count; i++) {
         e.tape = &tapes[i];
         e.op = SL_NEW(arena, sl_op, tapes[i].length);

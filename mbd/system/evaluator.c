@@ -18,7 +18,7 @@ typedef struct {
     const program *program;
     sl_arena *arena;
     sl_compiled_function *const *compiled;
-    int unknowns;
+    const sl_layout *layout;
     double *registers, *parameters;
     sl_interval *enclosures;
     long work;
@@ -32,7 +32,7 @@ static void *open_instance(const sl_system *system, sl_arena *arena, double **pa
         (instance){.program = p,
                    .arena = arena,
                    .compiled = p->compiled,
-                   .unknowns = system->layout.total,
+                   .layout = &system->layout,
                    .registers = SL_NEW(arena, double, p->registers.count),
                    .enclosures = SL_NEW(arena, sl_interval, p->tapes[SL_CLOCKS].length + p->tapes[SL_FORCINGS].length),
                    .may_compile = isfinite(p->break_even)};
@@ -49,7 +49,8 @@ static void evaluate(void *data, sl_function function, double t, const double *x
     }
     const sl_tape *tape = &self->program->tapes[function];
     self->registers[0] = t;
-    sl_copy(self->unknowns, self->registers + 1, x);
+    const bool reads_mu = function == SL_STABILISED_RATES || function == SL_STABILISED_JACOBIAN;
+    sl_copy(reads_mu ? self->layout->total : self->layout->mu, self->registers + 1, x);
     sl_tape_run(tape, self->registers, self->parameters, out);
     if ((int)function < COMPILED_COUNT) self->work += tape->length;
 }
@@ -85,7 +86,7 @@ static double tune(void *data) {
 }
 
 static double break_even(const program *p) {
-    const double seconds_to_start = 0.06, seconds_to_compile_one = 1.5e-4, seconds_saved_on_one = 0.6e-9;
+    const double seconds_to_start = 0.06, seconds_to_compile_one = 1e-4, seconds_saved_on_one = 0.6e-9;
     double length = 0;
     for (int f = 0; f < COMPILED_COUNT; f++) length += p->tapes[f].length + p->tapes[f].output_count;
     return (seconds_to_start + seconds_to_compile_one * length) / seconds_saved_on_one;

@@ -100,6 +100,7 @@ TEST(plots_are_drawn_and_names_stay_text) {
 
 TEST(list_and_help) {
     CHECK_HAS(shell("stifflab list steppers").out, ":solver=cg|cholmod");
-    CU_ASSERT_EQUAL(json_array_size(json_object_get(json_of(shell("stifflab list problems --json").out), "problems")), sl_catalogue(arena).count);
+    CU_ASSERT_EQUAL(json_array_size(json_object_get(json_of(shell("stifflab list problems --json").out), "problems")),
+                    sl_catalogue(arena).count);
     CHECK_HAS(shell("stifflab run --help").out, "Example:");
 }

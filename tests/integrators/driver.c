@@ -165,6 +165,12 @@ TEST(kinetics_stay_non_negative_at_loose_tolerances) {
         }
 }
 
+TEST(fixed_steps_are_not_clipped_but_warned_of) {
+    sl_solver *solver = solved(mech("init y=1\ny'=-y\n@ total=1.5"), "euler", 1.5);
+    CHECK_NEAR(value_of(solver, "y"), -0.5, 0);
+    CHECK_HAS(sl_solver_warning(solver, 0), "keeps it from going negative");
+}
+
 TEST(states_that_may_go_negative_do) {
     const char *models[] = {"init x=1\nx'=-1", "init x=1\nx'=-y\ny'=0\ninit y=1", "init x=1\nsolv w=1\nx'=w\n0=w+1",
                             "init x=1\npar k=0\nx'=k\nevent e: rises t-1 {k=-2}"};
