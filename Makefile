@@ -1,7 +1,7 @@
 # Nothing here looks for a package while make reads this file, so `make setup bench` works where they are missing.
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 SUITESPARSE_INCLUDE ?= /usr/include/suitesparse
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc 2>/dev/null || echo 2))
 

@@ -78,6 +78,9 @@ typedef struct {
 
 void sl_guard_solver(sl_solver *solver, sl_guard *guard);
 
+/* Spaces the sample times evenly; or, with `first` above 0, evenly in the logarithm from there. */
+void sl_place_samples(sl_subject *subject, double first);
+
 /* Solves from the start with the trial's settings, and fills `samples` unless that is NULL. */
 sl_status sl_solve(const sl_subject *subject, const sl_trial *trial, sl_solver *solver, double *samples,
                    sl_error *error);

@@ -100,10 +100,7 @@ static void add_subject(sl_bench *bench, entry from) {
     subject.t_end = isnan(t_end) ? plan->t_end : t_end;
     if (!(fabs(subject.t_end - plan->t0) > 0))
         sl_throw(bench->arena, SL_INVALID, "%s has no span of time to study; give one with --t-end", from.model);
-    for (int k = 0; k < SL_SAMPLES; k++)
-        subject.times[k] = from.first_sample > 0 && subject.t_end > from.first_sample
-                               ? from.first_sample * pow(subject.t_end / from.first_sample, k / (SL_SAMPLES - 1.0))
-                               : plan->t0 + (subject.t_end - plan->t0) * (k + 1) / SL_SAMPLES;
+    sl_place_samples(&subject, from.first_sample);
     SL_PUSH(bench->arena, bench->subjects, subject);
 }
 

@@ -44,6 +44,15 @@ void sl_guard_solver(sl_solver *solver, sl_guard *guard) {
     sl_solver_set_interrupt(solver, guard ? interrupt : NULL, guard);
 }
 
+/* But for the last, the times avoid the ends of the ladder's steps, where a long step may look better than it is. */
+void sl_place_samples(sl_subject *subject, double first) {
+    const double t0 = subject->interpreted->plan.t0, t_end = subject->t_end;
+    for (int k = 0; k < SL_SAMPLES; k++)
+        subject->times[k] = first > 0 && t_end > first ? first * pow(t_end / first, k / (SL_SAMPLES - 1.0))
+                                                       : t0 + (t_end - t0) * (k + 2.0 / 3) / SL_SAMPLES;
+    subject->times[SL_SAMPLES - 1] = t_end;
+}
+
 /* Our steppers interpolate at the sample times. GSL's have no dense output and land on them, as its users make them. */
 sl_status sl_solve(const sl_subject *subject, const sl_trial *trial, sl_solver *solver, double *samples,
                    sl_error *error) {
@@ -54,7 +63,7 @@ sl_status sl_solve(const sl_subject *subject, const sl_trial *trial, sl_solver *
     sl_solver_set_max_steps(solver, trial->max_steps);
     if (solver->stepper->control != SL_OWN_CONTROL) sl_solver_set_end(solver, subject->t_end);
     for (int k = trial->along ? 0 : SL_SAMPLES - 1; k < SL_SAMPLES; k++) {
-        SL_TRY(sl_solver_advance(solver, k == SL_SAMPLES - 1 ? subject->t_end : subject->times[k], error));
+        SL_TRY(sl_solver_advance(solver, subject->times[k], error));
         const double *state = sl_solver_state(solver);
         if (samples) sl_copy(subject->compared, samples + (long)k * subject->compared, state);
     }

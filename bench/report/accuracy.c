@@ -48,13 +48,13 @@ static void write_orders(sl_report *report, sl_strings steppers) {
 static void draw_problem(sl_report *report, sl_row problem, const char *kind, sl_strings steppers) {
     const char *name = sl_cell(problem, "problem");
     sl_panel panels[] = {
-        {.title = sl_format(report->arena, "%s: fixed steps", name), .x_label = "h", .y_label = "error along the run"},
+        {.title = sl_format(report->arena, "%s: fixed steps", name), .x_label = "h", .y_label = "error at the end"},
         {.title = "work against precision, at the end", .x_label = "error at the end", .y_label = "seconds"},
         {.title = "and along the run", .x_label = "error along the run", .y_label = "seconds"},
     };
     SL_EACH (stepper, steppers) {
         sl_add_series(report, &panels[0], *stepper,
-                      sl_points_of(sl_fixed_runs(report, problem, *stepper), problem, "h", "path_error", "path_error"));
+                      sl_points_of(sl_fixed_runs(report, problem, *stepper), problem, "h", "end_error", "end_error"));
         sl_add_series(report, &panels[1], *stepper,
                       sl_points_of(sl_timed_runs(report, problem, *stepper, false), problem, "end_error", "seconds",
                                    "end_error"));
@@ -73,10 +73,10 @@ void sl_write_accuracy(sl_report *report) {
                     "the model's atol / rtol, and no size counts as smaller. "
                     "Spring networks are judged on positions, relative to the largest.</p>\n");
     write_references(report);
-    SL_HTML(report, "<h3>Observed order</h3>\n<p>The slope of the error along the run against a fixed step, over the "
-                    "finest steps that fitted the time limit. "
-                    "It differs from a method's order where those steps still skip a transient, or where stiffness "
-                    "reduces it. A dash: no two steps came close enough.</p>\n");
+    SL_HTML(report,
+            "<h3>Observed order</h3>\n<p>The slope of the error at the end against a fixed step, over the finest steps "
+            "that fitted the time limit. It differs from a method's order where those steps still skip a transient, "
+            "where stiffness reduces it, or where errors cancel. A dash: no two steps came close enough.</p>\n");
     write_orders(report, sl_steppers_in(report, "main"));
     write_orders(report, sl_steppers_in(report, "rival"));
 

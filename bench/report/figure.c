@@ -134,7 +134,9 @@ static void add_panel(sl_text *script, const sl_panel *panel, const sl_strings *
     }
     if (panel->diagonal) sl_text_add(script, ", x with lines lw 0.7 lc rgb '#000000'");
     SL_EACH (series, panel->series) {
-        SL_EACH (point, series->points) sl_text_add(script, "\n%g %g", point->x, point->y);
+        SL_EACH (point, series->points)
+            sl_text_add(script, "%s\n%g %g", point->after_gap && point != series->points.at ? "\n" : "", point->x,
+                        point->y);
         sl_text_add(script, "\ne");
     }
     sl_text_add(script, "\n");

@@ -40,9 +40,13 @@ static double least_resolved(sl_row problem) { return fmax(3 * sl_cell_number(pr
 
 sl_points sl_points_of(sl_rows runs, sl_row problem, const char *x, const char *y, const char *error) {
     sl_points points = {0};
-    SL_EACH (run, runs)
-        if (sl_cell_number(*run, error) > least_resolved(problem) && sl_cell_number(*run, error) < 100)
-            SL_PUSH(run->table->arena, points, (sl_point2){sl_cell_number(*run, x), sl_cell_number(*run, y)});
+    bool gap = false;
+    SL_EACH (run, runs) {
+        const double size = sl_cell_number(*run, error);
+        if (size > least_resolved(problem) && size < 100)
+            SL_PUSH(run->table->arena, points, (sl_point2){sl_cell_number(*run, x), sl_cell_number(*run, y), gap});
+        gap = !(size < 100);
+    }
     return points;
 }
 
@@ -60,13 +64,16 @@ const sl_row *sl_quickest_accurate(const sl_report *report, sl_row problem, cons
 }
 
 double sl_observed_order(const sl_report *report, sl_row problem, const char *stepper) {
-    const sl_points points =
-        sl_points_of(sl_fixed_runs(report, problem, stepper), problem, "h", "path_error", "path_error");
-    int last = points.count - 1;
-    while (last >= 0 && points.at[last].y < fmax(10 * least_resolved(problem), 1e-11)) last--;
-    if (last < 1 || points.at[last - 1].y > 0.3) return NAN;
-    const int first = last >= 2 && points.at[last - 2].y <= 0.3 ? last - 2 : last - 1;
-    return log(points.at[first].y / points.at[last].y) / log(points.at[first].x / points.at[last].x);
+    const sl_rows runs = sl_fixed_runs(report, problem, stepper);
+    sl_rows close = {0};
+    SL_EACH (run, runs)
+        if (sl_cell_number(*run, "path_error") <= 0.3 &&
+            sl_cell_number(*run, "end_error") > fmax(10 * least_resolved(problem), 1e-11))
+            SL_PUSH(report->arena, close, *run);
+    if (close.count < 2) return NAN;
+    const sl_row first = close.at[close.count > 2 ? close.count - 3 : 0], last = close.at[close.count - 1];
+    return log(sl_cell_number(first, "end_error") / sl_cell_number(last, "end_error")) /
+           log(sl_cell_number(first, "h") / sl_cell_number(last, "h"));
 }
 
 /* A straight line in log time against digits, weighted towards the runs within about a digit: a lucky run counts

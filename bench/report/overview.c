@@ -13,7 +13,9 @@ static const char *stability_text(const sl_report *report, sl_row problem, const
     if (sl_is_adaptive(report, stepper)) return "adaptive";
     if (rows.count == 0) return "";
     const double stable = sl_cell_number(rows.at[0], "stable_h"), unstable = sl_cell_number(rows.at[0], "unstable_h");
-    if (isnan(stable)) return isnan(unstable) ? "" : sl_format(report->arena, "at h ≥ %.0e", unstable);
+    const double decade = pow(10, floor(log10(unstable)));
+    if (isnan(stable))
+        return isnan(unstable) ? "" : sl_format(report->arena, "at h ≥ %.0e", ceil(unstable / decade) * decade);
     return isnan(unstable) ? "any h" : sl_format(report->arena, "h ≤ %s", sl_step_text(report, stable));
 }
 
@@ -37,7 +39,11 @@ static entry entry_for(const sl_report *report, sl_row problem, const char *step
     if (ended.count > 0) {
         const sl_row last = ended.at[ended.count - 1];
         const double percent = 100 * sl_cell_number(last, "path_error");
-        e.cell.result = sl_format(report->arena, percent < 10 ? "%.1f%% off" : "%.0f%% off", fmin(percent, 999));
+        e.cell.result = sl_format(report->arena,
+                                  percent < 10    ? "%.1f%% off"
+                                  : percent < 999 ? "%.0f%% off"
+                                                  : ">%.0f%% off",
+                                  fmin(percent, 999));
         e.tooltip = sl_format(report->arena, "The finest run that fitted the time limit: %s steps in %s",
                               sl_cell(last, "steps"), sl_duration(report, sl_cell_number(last, "seconds")));
     } else if (runs.count > 0) {

@@ -30,6 +30,7 @@ void sl_add_cell(sl_report *report, const char *style, const char *main, const c
 
 typedef struct {
     double x, y;
+    bool after_gap; /* Runs failed between the last point and this one, so no line joins them. */
 } sl_point2;
 typedef SL_LIST(sl_point2) sl_points;
 

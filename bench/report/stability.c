@@ -90,7 +90,7 @@ static void draw_drift(sl_report *report, sl_row problem, const char *group) {
             SL_EACH (row, rows) {
                 const double error = sl_cell_number(*row, columns[k]);
                 if (error < 1e8)
-                    SL_PUSH(report->arena, points, (sl_point2){sl_cell_number(*row, "t"), fmax(error, 1e-17)});
+                    SL_PUSH(report->arena, points, (sl_point2){sl_cell_number(*row, "t"), fmax(error, 1e-17), false});
                 panel->title = sl_format(report->arena, "%s, h = %s: %s", sl_cell(problem, "problem"),
                                          sl_cell(*row, "h"), k ? "constraints" : "energy");
             }

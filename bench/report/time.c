@@ -107,7 +107,7 @@ static void write_cloth(sl_report *report) {
             sl_points points = {0};
             SL_EACH (row, rows)
                 SL_PUSH(report->arena, points,
-                        (sl_point2){sl_cell_number(*row, "n"), sl_cell_number(*row, k ? "error" : "seconds")});
+                        (sl_point2){sl_cell_number(*row, "n"), sl_cell_number(*row, k ? "error" : "seconds"), false});
             sl_add_series(report, &panels[k], *stepper, points);
         }
     }

@@ -15,8 +15,8 @@ typedef struct {
     const char *status;
 } entrant;
 
-/* A mode of a particle of mass m has a damping of at most twice its dashpots' sum over m, and Verlet needs h c <= 2.
- * The dashpots, not the springs, set the limit from n = 8 on; both are allowed for. */
+/* Verlet needs h c / m <= 2 and h sqrt(k / m) < 2 in every mode. The sums over an inner particle's springs estimate the
+ * largest c and k. */
 static double stable_step(const sl_network *network) {
     double damping = 0, stiffness = 0;
     const int middle = network->particles.count / 2 + (int)sqrt(network->particles.count) / 2;

@@ -66,7 +66,7 @@ static edge find_stable_edge(const climber *c, const sl_trials *rungs) {
     if (c->subject->stability_end == 0) return find_edge(c, rungs, is_stable);
     sl_subject longer = *c->subject;
     climber other = *c;
-    longer.t_end = longer.stability_end;
+    longer.t_end = longer.times[SL_SAMPLES - 1] = longer.stability_end;
     other.subject = &longer;
     other.limit = refining_limit * c->bench->patience;
     const sl_trials own = climb(&other);

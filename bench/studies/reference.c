@@ -25,7 +25,7 @@ typedef struct {
 static void shorten_span(search *s, double stop) {
     const double t0 = s->subject->interpreted->plan.t0;
     s->subject->t_end = t0 + 0.98 * (stop - t0);
-    for (int k = 0; k < SL_SAMPLES; k++) s->subject->times[k] = t0 + (s->subject->t_end - t0) * (k + 1) / SL_SAMPLES;
+    sl_place_samples(s->subject, 0);
     s->note =
         sl_format(s->bench->arena, "An event ends the model's run at t = %.6g, so the study stops just before.", stop);
 }

@@ -113,12 +113,15 @@ sl_status sl_explain_failure(sl_solver *solver, sl_status status, bool in_step) 
     }
 }
 
-/* How far the last step is from the trapezoidal rule, relative to the state. Near 0 if the step resolves the motion. */
+/* How badly the last step resolves the motion, relative to the state: its distance from the trapezoidal rule, or its
+ * second difference if that is less. The first is unfair to a stiff model, and the second to a method of high order. */
 static double step_defect(sl_solver *solver, double *first_move) {
     sl_stage *stage = &solver->stage;
     const int n = stage->layout.w;
     const sl_counters counters = stage->counters;
-    double *x = solver->x_trial, defect = INFINITY;
+    double *x = solver->x_trial; /* It still holds the state before x_old. */
+    for (int i = 0; i < n; i++) x[i] += stage->x_new[i] - 2 * stage->x_old[i];
+    double defect = sl_largest(n, x) / 2;
     sl_copy(stage->layout.total, x, stage->x_old);
     if (sl_derivative(stage, stage->t_old, x, solver->old_slope) == SL_OK) {
         *first_move = fabs(stage->h) * sl_largest(n, solver->old_slope);
@@ -126,11 +129,11 @@ static double step_defect(sl_solver *solver, double *first_move) {
         if (sl_derivative(stage, stage->t_old + stage->h, x, solver->new_slope) == SL_OK) {
             for (int i = 0; i < n; i++)
                 x[i] -= stage->x_old[i] + stage->h / 2 * (solver->old_slope[i] + solver->new_slope[i]);
-            defect = sl_largest(n, x) / sl_largest(n, stage->x_new);
+            defect = sl_min(defect, sl_largest(n, x));
         }
     }
     stage->counters = counters;
-    return defect;
+    return defect / sl_largest(n, stage->x_new);
 }
 
 /* Fixed steps are never clipped, but a value that the model itself cannot reach shows that they are far off. */

@@ -37,6 +37,12 @@ TEST(a_model_that_grows_by_itself_is_not_called_unstable) {
     CHECK_NEAR(value_of(solved(filling, "backward-euler", 0.1), "y") / 1e18, 1, 1e-12);
 }
 
+TEST(a_stiff_model_that_starts_from_nothing_is_not_called_unstable) {
+    sl_solver *solver = solved(mech("y'=-1e9*(y-t^3)\n@ total=1"), "desbrun", 1e-4);
+    CHECK_NEAR(value_of(solver, "y"), 1, 1e-3);
+    CU_ASSERT_PTR_NULL(sl_solver_warning(solver, 0));
+}
+
 TEST(verlet_takes_one_evaluation_a_step_and_holds_the_energy) {
     const sl_system *spring = mech("init x=1\nx'=v\nv'=-x\naux energy=(x^2+v^2)/2\n@ total=1000");
     sl_solver *solver = solved(spring, "verlet", 0.1);
