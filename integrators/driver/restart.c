@@ -194,6 +194,20 @@ sl_status sl_start(sl_solver *solver) {
     return restart_stepper(solver);
 }
 
+/* True if F hardly changes across the switch here, as in sign(x) sqrt(abs(x)); error control can then step through it.
+ */
+static bool is_gentle(sl_solver *solver, int k) {
+    sl_stage *stage = &solver->stage;
+    double *mode = &stage->parameters[watcher_at(solver, k)->mode], *jump = solver->old_slope;
+    if (watcher_at(solver, k)->kink) return true;
+    if (!stage->adaptive || sl_derivative(stage, 0, solver->x_crossing, solver->new_slope) != SL_OK) return false;
+    *mode = sl_side_of(watcher_at(solver, k), solver->watched[k]);
+    const sl_status status = sl_derivative(stage, 0, solver->x_crossing, jump);
+    *mode = solver->watches[k].side;
+    sl_add_scaled(stage->n, jump, -1, solver->new_slope);
+    return status == SL_OK && sl_norm(stage, jump) * fabs(stage->end - stage->origin) < 1e3;
+}
+
 /* A watcher that crosses over and over while time stands still will never let the run end. */
 static sl_status check_chatter(sl_solver *solver, int k) {
     const sl_watcher *watcher = watcher_at(solver, k);
@@ -211,12 +225,13 @@ static sl_status check_chatter(sl_solver *solver, int k) {
                           "Give the model a state of rest, or a contact with some softness",
                           watcher->name);
     if (watch->repeats < (watcher->kink ? 10 : MOST_REPEATS)) return SL_OK;
-    if (!watcher->kink && solver->stage.adaptive)
+    const bool gentle = is_gentle(solver, k);
+    if (!gentle && solver->stage.adaptive)
         return sl_end_run(solver, SL_FAILED,
                           "%s chatters: from both sides the solution is pushed back onto it, as when "
                           "friction sticks. Smooth the switch, for example with tanh, or take fixed steps",
                           watcher->name);
-    if (!watcher->kink)
+    if (!gentle)
         sl_warn(solver, "%s chatters from t = %.6g on, so steps no longer land on it", watcher->name,
                 solver->stage.origin);
     watch->retired = true;

@@ -29,7 +29,8 @@ static sl_node whole_part(sl_graph *g, sl_node a, double shift) {
     return sl_mul(g, sign_of(g, a), sl_unary(g, SL_FLOOR, sl_add(g, sl_unary(g, SL_ABS, a), sl_constant(g, shift))));
 }
 
-static sl_node truncated(sl_graph *g, args a) { return whole_part(g, a[0], 0); }
+sl_node sl_truncated(sl_graph *graph, sl_node node) { return whole_part(graph, node, 0); }
+static sl_node truncated(sl_graph *g, args a) { return sl_truncated(g, a[0]); }
 static sl_node nearest(sl_graph *g, args a) { return whole_part(g, a[0], 0.5); }
 static sl_node remainder_of(sl_graph *g, args a) {
     return sl_sub(g, a[0], sl_mul(g, whole_part(g, sl_div(g, a[0], a[1]), 0), a[1]));

@@ -87,4 +87,7 @@ double sl_fixed_value(sl_model *model, sl_node node, sl_place place, const char 
 /* 1 where the node is not zero, else 0. */
 sl_node sl_truth(sl_graph *graph, sl_node node);
 
+/* The integer part, towards zero. */
+sl_node sl_truncated(sl_graph *graph, sl_node node);
+
 int sl_name_length(const char *text);

@@ -4,6 +4,7 @@
  *     arrays.c       one statement for each index of a range
  *     statements.c   what each statement declares; the rest of its work is put off as a task
  *     symbols.c      the meaning of each name, worked out when it is first read
+ *     forms.c        names inside formulas
  *     mechanics.c, particles.c, events.c, tables.c, options.c: the statements of each topic */
 #pragma once
 #include "mbd/formula/formula.h"
@@ -118,7 +119,7 @@ void sl_add_output(sl_reader *reader, const char *name, sl_place place, sl_node 
 void sl_set_start(sl_reader *reader, const sl_item *item);
 
 /* symbols.c */
-void sl_open_scope(sl_reader *reader);
+void sl_offer_symbols(const sl_reader *reader, sl_guess *guess);
 sl_symbol *sl_add_symbol(sl_reader *reader, const sl_item *item, sl_symbol_kind kind);
 sl_symbol *sl_add_state_symbol(sl_reader *reader, const sl_item *item, int variable);
 void sl_add_rate_symbol(sl_reader *reader, int variable); /* For its partner, a velocity or slope. */
@@ -132,6 +133,9 @@ double sl_read_value(sl_reader *reader, const sl_item *item);
 double sl_start_value(sl_reader *reader, sl_node node, sl_place place);
 
 void sl_warn_of_zero_divisors(sl_reader *reader);
+
+/* forms.c */
+void sl_open_scope(sl_reader *reader);
 
 /* mechanics.c */
 sl_statement sl_declare_coordinates, sl_declare_kinetic, sl_declare_potential, sl_declare_dissipation,

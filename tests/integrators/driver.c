@@ -208,6 +208,11 @@ TEST(a_hopeless_pace_ends_the_run) {
     CHECK_HAS(failure_of(limited, SL_FAILED), "limit of 10 steps");
 }
 
+TEST(a_switch_with_no_jump_at_rest_is_no_chatter) {
+    const sl_system *system = mech("init x=-1\nx'=-sign(x)*sqrt(abs(x))\n@ total=5");
+    SL_EACH (spec, adaptives) CHECK_NEAR(value_of(at_default_tolerance(system, *spec), "x"), 0, 1e-7);
+}
+
 TEST(fixed_steps_carry_on_through_chatter) {
     sl_solver *solver = solved(mech("init v=1\nv'=0.5-sign(v)\n@ total=3"), "euler", 1e-3);
     CHECK_NEAR(value_of(solver, "v"), 0, 2e-3);

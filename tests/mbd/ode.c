@@ -84,6 +84,7 @@ TEST(statements_come_in_all_their_spellings) {
 }
 
 TEST(arrays_expand) {
+    CHECK_NEAR(end_value("x'=shift(a,t)\npar a=1,b=2,c=3\n@ total=2.5", "x"), 4.5, 1e-12);
     const char *text =
         "par k=2\nu[0]=1\nu[1..3]'=0\nu[1..3](0)=[j]*k\n%[1..2]\na[j]'=u[j+1]\nb[j]'=u[j-1]*[j*2]\n%\ninit "
         "a[1..2]=1,b[j]=2\n"
