@@ -6,6 +6,9 @@
 /* The version of the files' layout. It is recorded in run.csv. */
 enum { SL_RESULTS_FORMAT = 1 };
 
+/* The error along a run is the worst at this many times. */
+enum { SL_SAMPLES = 50 };
+
 /* An error of at most this, along the whole run, is called accurate. */
 #define SL_ACCURATE 0.01
 

@@ -4,8 +4,6 @@
 #include "integrators/driver/solver.h"
 #include "problems/catalogue.h"
 
-enum { SL_SAMPLES = 20 };
-
 typedef struct {
     const char *label, *spec;
     enum { SL_MAIN, SL_RIVAL, SL_PEER, SL_VARIANT } group;

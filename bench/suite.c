@@ -167,7 +167,10 @@ void sl_run_studies(sl_arena *arena, const sl_bench_request *request) {
         sl_study_robustness(&bench);
     }
     ANNOUNCE("whole commands");
-    sl_study_commands(&bench, &bench.subjects.at[0]);
+    const sl_subject *for_commands = bench.subjects.at;
+    SL_EACH (subject, bench.subjects)
+        if (sl_same(subject->model, "hires")) for_commands = subject; /* All six can run it. */
+    sl_study_commands(&bench, for_commands);
     sl_describe_machine(&bench, sl_clock() - start);
     save_results(&bench);
 }

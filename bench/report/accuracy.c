@@ -2,10 +2,9 @@
 
 static void write_references(sl_report *report) {
     SL_HTML(report, "<h3>References</h3>\n<p>Two different methods solve each problem at a tight tolerance; the digits "
-                    "on which they agree, along the run and at its end, are all "
-                    "that the reference is trusted for, and smaller errors are not drawn. Where values are known from "
-                    "elsewhere, they check it at the end time.</p>\n"
-                    "<div class=\"scroll\"><table "
+                    "on which they agree, along the run and at its end, are all that the reference is trusted for, and "
+                    "smaller errors are not drawn. Where values are known from elsewhere, they check it at the end "
+                    "time.</p>\n<div class=\"scroll\"><table "
                     "class=\"plain\">\n<thead><tr><th>problem</th><th>states</th><th>span</th><th>floor</"
                     "th><th>computed by</th><th>digits</th><th>checked against</th></tr></thead>\n");
     SL_EACH (p, report->problems) {
@@ -67,11 +66,10 @@ static void draw_problem(sl_report *report, sl_row problem, const char *kind, sl
 }
 
 void sl_write_accuracy(sl_report *report) {
-    SL_HTML(report, "<h2 id=\"accuracy\">Accuracy</h2>\n<p>The <b>error along the run</b> is the worst over 20 times "
-                    "and all states, each relative to that state's largest size. "
-                    "The <b>error at the end</b> is the worst |y − reference| / (|reference| + floor). The floor is "
-                    "the model's atol / rtol, and no size counts as smaller. "
-                    "Spring networks are judged on positions, relative to the largest.</p>\n");
+    SL_HTML(report, "<h2 id=\"accuracy\">Accuracy</h2>\n<p>The <b>error along the run</b> is the worst over 50 times "
+                    "and all states, each relative to that state's largest size. The <b>error at the end</b> is the "
+                    "worst |y − reference| / (|reference| + floor). The floor is the model's atol / rtol, and no size "
+                    "counts as smaller. Spring networks are judged on positions, relative to the largest.</p>\n");
     write_references(report);
     SL_HTML(report,
             "<h3>Observed order</h3>\n<p>The slope of the error at the end against a fixed step, over the finest steps "
@@ -81,9 +79,8 @@ void sl_write_accuracy(sl_report *report) {
     write_orders(report, sl_steppers_in(report, "rival"));
 
     SL_HTML(report, "<h3>Error against step, and work against precision</h3>\n<p>In the two right panels lower is "
-                    "better; compare steppers at the same error. "
-                    "Adaptive steppers choose their own steps there. A stepper that is missing had no run that ended "
-                    "with an error below 100.</p>\n");
+                    "better; compare steppers at the same error. Adaptive steppers choose their own steps there. A "
+                    "stepper that is missing had no run that ended with an error below 100.</p>\n");
     const sl_rows problems = sl_usable_problems(report);
     sl_strings rivals = sl_steppers_in(report, "rival");
     if (rivals.count > 0) SL_PUSH(report->arena, rivals, "bdf");

@@ -21,7 +21,7 @@ const char *sl_step_text(const sl_report *report, double h) {
 }
 
 const char *sl_stepper_badge(const sl_report *report, const char *stepper) {
-    return sl_format(report->arena, "<span class=\"badge\" style=\"background:%s\"></span>%s", sl_colour_of(stepper),
+    return sl_format(report->arena, "<span style=\"color:%s\">■</span>&nbsp;%s", sl_colour_of(stepper),
                      sl_escaped(report, stepper));
 }
 

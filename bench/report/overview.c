@@ -133,10 +133,10 @@ void sl_write_overview(sl_report *report) {
     const sl_strings six = sl_steppers_in(report, "main");
     sl_strings others = sl_steppers_in(report, "rival peer");
     SL_HTML(report,
-            "<p>The time that each stepper needs to stay within %g%% of the true solution along the whole run, and "
-            "below it the largest fixed step that is stable. The quickest in each row is shaded, with any that tie. "
-            "Where no run was that accurate within the time limit, the cell gives the error of the finest one, or how "
-            "the runs ended. Point at a cell for more.</p>\n",
+            "<p>The time that each stepper needs to stay within %g%% of the true solution at 50 times along the run, "
+            "and below it the largest fixed step that is stable. The quickest in each row is shaded, with any that "
+            "tie. Where no run was that accurate within the time limit, the cell gives the error of the finest one, or "
+            "how the runs ended. Point at a cell for more.</p>\n",
             100 * SL_ACCURATE);
     write_grid(report, six, true);
     sl_gather_findings(report);

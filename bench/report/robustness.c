@@ -13,12 +13,12 @@ sl_rows sl_runs_without_a_digit(const sl_report *report) {
 static void write_awkward_models(sl_report *report) {
     if (report->robustness.count == 0) return;
     const sl_strings models = sl_distinct(report->robustness, "model");
-    SL_HTML(report, "<h3>Awkward models</h3>\n<p>Small models with known answers, at rtol 1e-6 and atol 1e-9. “Right” "
-                    "is within 0.1%%, or a stop at the time where the "
-                    "solution ceases to exist. “Stopped” is an early end with a reason; point at the cell to read it. "
-                    "Peers run under stifflab's driver, which finds "
-                    "switches, pulses and events for them too, but cannot shorten their steps or keep their states "
-                    "non-negative.</p>\n");
+    SL_HTML(
+        report,
+        "<h3>Awkward models</h3>\n<p>Small models with known answers, at rtol 1e-6 and atol 1e-9. “Right” is within "
+        "0.1%%, or a stop at the time where the solution ceases to exist. “Stopped” is an early end with a reason; "
+        "point at the cell to read it. Peers run under stifflab's driver, which finds switches, pulses and events for "
+        "them too, but leaves their step control alone and so cannot keep their states non-negative.</p>\n");
     sl_open_grid(report, "", sl_distinct(report->robustness, "stepper"));
     SL_EACH (model, models) {
         const sl_rows rows = sl_where(report->robustness, "model", *model);
@@ -63,10 +63,9 @@ static void write_digitless_runs(sl_report *report) {
     const sl_rows runs = sl_runs_without_a_digit(report);
     const sl_strings problems = sl_distinct(runs, "problem");
     SL_HTML(report, "<h3>Success without a correct digit</h3>\n<p>%s</p>\n",
-            runs.count
-                ? "These adaptive runs reported success, yet their error at the end is above 0.5. A tolerance bounds "
-                  "the error of each step, not their sum."
-                : "No adaptive run reported success with an error above 0.5 at the end.");
+            runs.count ? "These adaptive runs reported success, yet their error at the end is above 0.5. A tolerance "
+                         "bounds the error of each step, not their sum."
+                       : "No adaptive run reported success with an error above 0.5 at the end.");
     if (runs.count == 0) return;
     SL_HTML(report,
             "<div class=\"scroll\"><table class=\"plain\">\n<thead><tr><th>problem</th><th>stepper</th><th>rtol "

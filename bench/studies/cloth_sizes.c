@@ -56,7 +56,7 @@ static void study_size(sl_bench *bench, int n, bool *hopeless) {
     for (int i = 0; i < STEPPERS; i++)
         entrants[i] = (entrant){.solver = hopeless[i] ? NULL : sl_own_solver(scratch, cloth, specs[i], NULL),
                                 .h = i == 0 ? stable_step(cloth->network) : 1.0 / 60,
-                                .status = "out of time"};
+                                .status = "too slow to try"};
     for (int round = 0; round < ROUNDS; round++)
         for (entrant *e = entrants; e < entrants + STEPPERS; e++)
             if (e->solver && e->seconds.count == round && (round == 0 || e->seconds.at[0] < 0.4 * bench->patience))

@@ -14,8 +14,9 @@ static const char *quoted(sl_arena *arena, const char *word) {
 static void time_command(sl_bench *bench, const sl_subject *subject, const sl_contestant *contestant) {
     sl_arena *arena = bench->arena;
     const sl_bench_request *request = bench->request;
-    sl_strings words = sl_split(arena, sl_format(arena, "run --json -s %s", contestant->spec), " ");
-    SL_PUSH(arena, words, subject->model);
+    sl_strings words = {0};
+    const char *const first_words[] = {"run", subject->model, "-s", contestant->spec, "--json"};
+    for (int i = 0; i < SL_COUNT(first_words); i++) SL_PUSH(arena, words, first_words[i]);
     if (subject->t_end != subject->interpreted->plan.t_end)
         SL_PUSH(arena, words, sl_format(arena, "--t-end=%s", sl_exact(subject->t_end).text));
     for (int i = 0; i < request->load.setting_count; i++)

@@ -5,7 +5,7 @@
 enum { FEWEST_STEPS = 5, MOST_RUNGS = 60, BISECTIONS = 8 };
 
 /* Seconds for one run: while the ladder has yet to reach an accurate step, and after that. */
-static const double searching_limit = 0.35, refining_limit = 0.012;
+static const double searching_limit = 0.5, refining_limit = 0.012;
 
 typedef struct {
     sl_bench *bench;

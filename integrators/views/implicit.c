@@ -49,11 +49,35 @@ static sl_status factor(void *context, const double *x) {
 
 static void solve(void *context, double *r) { sl_lu_solve(((sl_implicit *)context)->lu, r); }
 
-sl_status sl_implicit_solve(sl_implicit *implicit, double t, sl_gammas gammas, double *x) {
+static sl_status solve_for(sl_implicit *implicit, sl_gammas gammas, double *x) {
     if (!(fabs(gammas.z / implicit->gammas.z - 1) < 1e-6)) implicit->newton.factored = false;
-    implicit->t = t;
     implicit->gammas = gammas;
     return sl_newton_solve(&implicit->newton, x, 0);
+}
+
+/* Kinetics have roots with negative concentrations too. Where psi has none, the root that is meant has none. */
+static bool is_spurious(const sl_implicit *implicit, const double *x) {
+    const sl_stage *stage = implicit->stage;
+    bool negative = false;
+    SL_EACH (i, stage->system->non_negative) {
+        if (implicit->psi[*i] < 0) return false;
+        negative |= x[*i] < -stage->atol;
+    }
+    return negative && implicit->gammas.z > 0 && stage->system->presumed.count == 0;
+}
+
+/* If Newton's method loses its way from the guess, the root is followed from a tiny gamma up to the true one. */
+sl_status sl_implicit_solve(sl_implicit *implicit, double t, sl_gammas gammas, double *x) {
+    implicit->t = t;
+    sl_copy(implicit->stage->n, implicit->guess, x);
+    const sl_status status = solve_for(implicit, gammas, x);
+    if (status == SL_OK ? !is_spurious(implicit, x) : status != SL_FAILED) return status;
+    sl_copy(implicit->stage->n, x, implicit->guess);
+    for (int halvings = 16; halvings >= 0; halvings--)
+        SL_TRY(solve_for(
+            implicit, (sl_gammas){ldexp(gammas.q, -halvings), ldexp(gammas.v, -halvings), ldexp(gammas.z, -halvings)},
+            x));
+    return SL_OK;
 }
 
 /* ---- To a tolerance ---- */
@@ -90,7 +114,7 @@ static sl_status renew(sl_implicit *implicit, double t, double gamma, const doub
 }
 
 sl_status sl_implicit_correct(sl_implicit *implicit, double t, double gamma, double accuracy, double *x) {
-    double *guess = implicit->newton.trial;
+    double *guess = implicit->guess;
     sl_copy(implicit->stage->n, guess, x);
     for (;;) {
         if (implicit->matrix_age >= OLDEST_MATRIX || fabs(gamma - implicit->gammas.z) > widest_mismatch * fabs(gamma))
@@ -124,6 +148,7 @@ sl_implicit *sl_implicit_new(sl_stage *stage) {
     implicit->jacobian = SL_NEW(stage->arena, double, shape->count);
     implicit->lu = sl_lu_new(stage->arena, stage->n, &entries, &stage->counters);
     implicit->psi = sl_new_vector(stage);
+    implicit->guess = sl_new_vector(stage);
     implicit->newton = (sl_newton){.stage = stage,
                                    .n = stage->n,
                                    .tested = stage->layout.acc,

@@ -20,7 +20,7 @@ typedef struct {
     double *psi; /* The stepper fills this before it solves. */
 
     sl_gammas gammas; /* Those of the factorisation. */
-    double t;
+    double t, *guess;
     sl_newton newton;
     double rate; /* How fast the last corrections shrank. */
     int matrix_age, jacobian_age;

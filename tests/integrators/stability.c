@@ -63,6 +63,18 @@ TEST(generalized_alpha_damps_the_highest_frequencies_by_rho) {
     }
 }
 
+TEST(backward_euler_finds_the_root_without_negative_concentrations) {
+    for (int steps = 1; steps <= 40; steps++) {
+        sl_solver *solver = solver_for(catalogue("hires"), "backward-euler");
+        sl_solver_set_step(solver, 320.0 / steps);
+        double least = 0;
+        while (sl_solver_time(solver) < 320 && sl_solver_step(solver, 320, NULL) == SL_OK)
+            for (int i = 0; i < 8; i++) least = fmin(least, sl_solver_state(solver)[i]);
+        CHECK(sl_solver_time(solver) == 320 && least == 0, "%d steps reach t = %g, and go down to %g", steps,
+              sl_solver_time(solver), least);
+    }
+}
+
 TEST(baraff_witkin_has_its_time_term) {
     sl_solver *solver = solver_for(catalogue("prothero-robinson"), "baraff-witkin");
     sl_solver_advance(solver, 1, NULL);
