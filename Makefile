@@ -58,6 +58,7 @@ publish: | $(filter bench,$(MAKECMDGOALS)) ## Replace results/published with res
 	@test -f results/latest/index.html || { echo "Run 'make bench' first." >&2; exit 1; }
 	rm -rf results/published
 	cp -r results/latest results/published
+	rm results/published/*.gp
 
 lint: check-format check-warnings $(addprefix tidy/,$(call sources,$(SOURCE_FOLDERS) tests)) ## Check format, strict warnings and clang-tidy
 

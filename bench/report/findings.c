@@ -95,7 +95,7 @@ static void tell_peer_wins(sl_report *report) {
             if (seconds < theirs) winner = *peer;
             theirs = fmin(theirs, seconds);
         }
-        if (winner && isfinite(own) && theirs < own)
+        if (winner && isfinite(own) && 1.1 * theirs < own)
             sl_text_add(&list, "%s%s (%s, %.1f times)", list.length ? ", " : "", sl_cell(*problem, "problem"), winner,
                         own / theirs);
     }

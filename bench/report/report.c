@@ -38,8 +38,8 @@ static void write_machine(sl_report *report) {
                 sl_stepper_badge(report, sl_cell(*row, "stepper")), sl_escaped(report, sl_cell(*row, "summary")),
                 sl_escaped(report, sl_cell(*row, "model")));
     sl_close_table(report);
-    SL_HTML(report, "<p>Every number on this page comes from the CSV files of the run, and each picture from the "
-                    "gnuplot script of the same name.</p>\n");
+    SL_HTML(report, "<p>Every number on this page comes from the CSV files of the run; <code>stifflab report</code> "
+                    "makes it again from them.</p>\n");
 }
 
 sl_report_summary sl_write_report(sl_arena *arena, const char *from, const char *to) {
@@ -50,8 +50,8 @@ sl_report_summary sl_write_report(sl_arena *arena, const char *from, const char 
 
     SL_HTML(&report,
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
-            "content=\"width=device-width\">\n"
-            "<title>stifflab benchmark</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>stifflab benchmark</h1>\n",
+            "content=\"width=device-width\">\n<title>stifflab "
+            "benchmark</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>stifflab benchmark</h1>\n",
             sl_embedded("bench/report/page.css"));
     SL_HTML(&report,
             "<nav><a href=\"#stability\">Stability</a> <a href=\"#accuracy\">Accuracy</a> <a href=\"#time\">Time</a> "

@@ -55,7 +55,7 @@ static sl_status solve_for(sl_implicit *implicit, sl_gammas gammas, double *x) {
     return sl_newton_solve(&implicit->newton, x, 0);
 }
 
-/* Kinetics have roots with negative concentrations too. Where psi has none, the root that is meant has none. */
+/* Kinetics have roots with negative concentrations too. Where psi has none, a root without them is worth a search. */
 static bool is_spurious(const sl_implicit *implicit, const double *x) {
     const sl_stage *stage = implicit->stage;
     bool negative = false;
@@ -66,18 +66,24 @@ static bool is_spurious(const sl_implicit *implicit, const double *x) {
     return negative && implicit->gammas.z > 0 && stage->system->presumed.count == 0;
 }
 
-/* If Newton's method loses its way from the guess, the root is followed from a tiny gamma up to the true one. */
-sl_status sl_implicit_solve(sl_implicit *implicit, double t, sl_gammas gammas, double *x) {
-    implicit->t = t;
-    sl_copy(implicit->stage->n, implicit->guess, x);
-    const sl_status status = solve_for(implicit, gammas, x);
-    if (status == SL_OK ? !is_spurious(implicit, x) : status != SL_FAILED) return status;
-    sl_copy(implicit->stage->n, x, implicit->guess);
+/* Follows the root from a tiny gamma up to the true one. */
+static sl_status follow_root(sl_implicit *implicit, sl_gammas gammas, double *x) {
     for (int halvings = 16; halvings >= 0; halvings--)
         SL_TRY(solve_for(
             implicit, (sl_gammas){ldexp(gammas.q, -halvings), ldexp(gammas.v, -halvings), ldexp(gammas.z, -halvings)},
             x));
     return SL_OK;
+}
+
+sl_status sl_implicit_solve(sl_implicit *implicit, double t, sl_gammas gammas, double *x) {
+    const int n = implicit->stage->n;
+    implicit->t = t;
+    sl_copy(n, implicit->guess, x);
+    const sl_status direct = solve_for(implicit, gammas, x);
+    if (direct == SL_OK ? !is_spurious(implicit, x) : direct != SL_FAILED) return direct;
+    const sl_status followed = follow_root(implicit, gammas, implicit->guess);
+    if (followed == SL_OK) sl_copy(n, x, implicit->guess);
+    return direct == SL_OK ? SL_OK : followed;
 }
 
 /* ---- To a tolerance ---- */

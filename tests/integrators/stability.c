@@ -19,6 +19,7 @@ TEST(one_step_multiplies_by_the_stability_function) {
     CHECK_NEAR(factor_of("radau", 0.003), (1 + 0.4 * z + z * z / 20) / (1 - 0.6 * z + 0.15 * z * z - z * z * z / 60),
                1e-14);
     CHECK_NEAR(factor_of("rodas", 1e6), 0, 1e-7);
+    CHECK_NEAR(value_of(solved(mech("init y=1\ny'=y\n@ total=2"), "backward-euler", 2), "y"), -1, 1e-14);
 }
 
 TEST(eulers_limit_is_one_five_hundredth) {
