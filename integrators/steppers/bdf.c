@@ -62,7 +62,7 @@ static double predict(const sl_stage *stage, const work *w, double t) {
     const double gamma = 1 / sum;
     for (int i = 0; i < stage->n; i++) {
         double value = w->difference[k][i], slope = 0;
-        for (int j = k - 1; j >= 0; j--) {
+        for (int j = k; j-- > 0;) {
             slope = value + gap[j] * slope;
             value = w->difference[j][i] + gap[j] * value;
         }
