@@ -3,7 +3,7 @@
 #include "integrators/views/algebraic.h"
 #include <gsl/gsl_errno.h>
 
-enum { LARGEST_DENSE = 1000 };
+enum { LARGEST_DENSE = 500 }; /* Beyond this, one step outlasts any time limit and cannot be interrupted. */
 
 typedef struct {
     sl_stage *stage;

@@ -4,10 +4,15 @@
 #include <stdio.h>
 
 static void print_stepper(const sl_stepper *stepper) {
-    printf("%-18s order %-2d %-8s  %s\n", stepper->name, stepper->order,
+    printf("%-18s order %-2d %-8s  %s", stepper->name, stepper->order,
            stepper->control == SL_FIXED ? "fixed" : "adaptive", stepper->summary);
-    for (const sl_key *key = stepper->keys; key < stepper->keys + SL_MOST_KEYS && key->name; key++)
-        printf("%38s:%s=%s  %s\n", "", key->name, key->choices ? key->choices : "N", key->help);
+    for (const sl_key *key = stepper->keys; key < stepper->keys + SL_MOST_KEYS && key->name; key++) {
+        if (key->choices)
+            printf(" [:%s=%s]", key->name, key->choices);
+        else
+            printf(" [:%s=%g..%g]", key->name, key->least, key->most);
+    }
+    putchar('\n');
 }
 
 static json_t *stepper_json(const sl_stepper *stepper) {

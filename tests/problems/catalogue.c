@@ -11,7 +11,7 @@ static double worst_error(const char *name, const char *spec, double rtol, doubl
     SL_EACH (row, rows) {
         const double want = sl_cell_number(*row, "value");
         if (sl_cell_number(*row, "t") > until) break;
-        if (sl_solver_advance(solver, sl_cell_number(*row, "t"), NULL) != SL_OK) return INFINITY;
+        if (sl_solver_advance(solver, sl_cell_number(*row, "t"), NULL) > SL_STOPPED) return INFINITY;
         worst = sl_max(worst, fabs(value_of(solver, sl_cell(*row, "name")) - want) / (fabs(want) + floor));
     }
     return worst;
@@ -39,6 +39,19 @@ TEST(the_stiff_steppers_end_every_run_and_gain_digits_with_the_tolerance) {
             CHECK(error < fmin(1000 * rtol, 0.5), "%s on %s at rtol %g is off by %g", specs[i % 3], names[i / 3], rtol,
                   error);
         }
+}
+
+/* At high orders the error is the interpolant's at the events, which depends on where in a step they fall. */
+TEST(every_stepper_throws_the_trebuchet) {
+    const sl_system *trebuchet = catalogue("trebuchet-hinged");
+    for (int i = 0; sl_steppers[i]; i++) {
+        const int order = sl_same(sl_steppers[i]->name, "bdf") ? 2 : sl_steppers[i]->order;
+        const double h = order == 1 ? 1e-3 : 4e-3, range = 88.4985180348503;
+        const double coarse = fabs(value_of(solved(trebuchet, sl_steppers[i]->name, h), "range") - range);
+        const double fine = fabs(value_of(solved(trebuchet, sl_steppers[i]->name, h / 4), "range") - range);
+        CHECK(order > 2 ? fine < 1e-6 : log2(coarse / fine) / 2 > order - 0.2, "%s is off by %g and then %g",
+              sl_steppers[i]->name, coarse, fine);
+    }
 }
 
 /* A first-order method is off by about 2 / 40 after 40 steps of a motion that starts from nothing. */
