@@ -1,6 +1,5 @@
 /* Why a run cannot go on: the time, the variable, the cause, and what to try. */
 #include "integrators/driver/solver.h"
-#include "integrators/views/algebraic.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -113,27 +112,37 @@ sl_status sl_explain_failure(sl_solver *solver, sl_status status, bool in_step) 
     }
 }
 
-/* How badly the last step resolves the motion, relative to the state: its distance from the trapezoidal rule, or its
- * second difference if that is less. The first is unfair to a stiff model, and the second to a method of high order. */
+/* Positions and velocities have different units, so each is measured against its own kind. */
+static double relative_size(const sl_stage *stage, const double *vector) {
+    const sl_layout *layout = &stage->layout;
+    const bool is_mechanical = sl_largest_at(layout->w, stage->x_new) < layout->z;
+    const int length = is_mechanical ? layout->v : layout->w - layout->z;
+    double worst = 0;
+    for (int first = is_mechanical ? 0 : layout->z; first < (is_mechanical ? layout->z : layout->w); first += length)
+        worst = sl_max(sl_largest(length, vector + first) /
+                           sl_max(sl_largest(length, stage->x_old + first), sl_largest(length, stage->x_new + first)),
+                       worst);
+    return worst;
+}
+
+/* How badly the last step resolves the motion: its distance from the trapezoidal rule. That is unfair to an implicit
+ * step on a stiff model, which is judged by its second difference if that is less. */
 static double step_defect(sl_solver *solver, double *first_move) {
     sl_stage *stage = &solver->stage;
     const int n = stage->layout.w;
     const sl_counters counters = stage->counters;
     double *x = solver->x_trial; /* It still holds the state before x_old. */
     for (int i = 0; i < n; i++) x[i] += stage->x_new[i] - 2 * stage->x_old[i];
-    double defect = sl_largest(n, x) / 2;
-    sl_copy(stage->layout.total, x, stage->x_old);
-    if (sl_derivative(stage, stage->t_old, x, solver->old_slope) == SL_OK) {
+    const bool is_explicit = solver->stepper->view == SL_ODE || solver->stepper->view == SL_MECHANICAL;
+    double defect = is_explicit ? INFINITY : relative_size(stage, x) / 2;
+    if (sl_find_slopes(solver, x) == SL_OK) {
         *first_move = fabs(stage->h) * sl_largest(n, solver->old_slope);
-        sl_copy(stage->layout.total, x, stage->x_new);
-        if (sl_derivative(stage, stage->t_old + stage->h, x, solver->new_slope) == SL_OK) {
-            for (int i = 0; i < n; i++)
-                x[i] -= stage->x_old[i] + stage->h / 2 * (solver->old_slope[i] + solver->new_slope[i]);
-            defect = sl_min(defect, sl_largest(n, x));
-        }
+        for (int i = 0; i < n; i++)
+            x[i] = stage->x_new[i] - stage->x_old[i] - stage->h / 2 * (solver->old_slope[i] + solver->new_slope[i]);
+        defect = sl_min(defect, relative_size(stage, x));
     }
     stage->counters = counters;
-    return defect / sl_largest(n, stage->x_new);
+    return defect;
 }
 
 /* Fixed steps are never clipped, but a value that the model itself cannot reach shows that they are far off. */

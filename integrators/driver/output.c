@@ -16,7 +16,7 @@ void sl_interpolate_cubic(sl_stage *stage, double t, const double *old_slope, co
     }
 }
 
-static sl_status find_slopes(sl_solver *solver, double *x) {
+sl_status sl_find_slopes(sl_solver *solver, double *x) {
     sl_stage *stage = &solver->stage;
     if (solver->run.slopes_ready) return SL_OK;
     sl_copy(stage->layout.total, x, stage->x_old);
@@ -31,7 +31,7 @@ static void interpolate(sl_solver *solver, double t, double *x) {
     sl_stage *stage = &solver->stage;
     if (solver->stepper->interpolate)
         solver->stepper->interpolate(stage, t, x);
-    else if (solver->stepper->order > 1 && find_slopes(solver, x) == SL_OK)
+    else if (solver->stepper->order > 1 && sl_find_slopes(solver, x) == SL_OK)
         sl_interpolate_cubic(stage, t, solver->old_slope, solver->new_slope, x);
     else
         sl_interpolate_linearly(stage, t, x);

@@ -119,12 +119,13 @@ static int heading(sl_solver *solver, int k) {
     if (sl_rates_of(stage, SL_RATES, 0, stage->x_new, solver->old_slope) != SL_OK) return 0;
     read_watchers(solver, 0, stage->x_new, values);
     const double now = values[k], inward = now - watch->cell.low < watch->cell.high - now ? 1 : -1;
-    for (int power = -6; power <= 9; power += 3) {
+    const double rounding = sl_max(watch->slack, 1e-14 * sl_largest(stage->layout.w, stage->x_new));
+    for (int power = -12; power <= 9; power += 3) {
         const double span = pow(10, power) * stage->h;
         sl_copy(stage->layout.total, x, stage->x_new);
         sl_add_scaled(stage->layout.w, x, span, solver->old_slope);
         read_watchers(solver, span, x, values);
-        if (fabs(values[k] - now) > watch->slack) return inward * (values[k] - now) > 0 ? 1 : -1;
+        if (fabs(values[k] - now) > rounding) return inward * (values[k] - now) > 0 ? 1 : -1;
     }
     return 0;
 }
@@ -136,6 +137,8 @@ static void rearm_watchers(sl_solver *solver) {
         if (!watch->crossed) continue;
         watch->crossed = false;
         if (watcher_at(solver, k)->kind == SL_EVENT) {
+            /* A jump may have put it back on zero, and a slack that only ever grew would feed the bounces. */
+            watch->slack = sl_min(watch->slack, fabs(solver->watched[k]) + watch->blur);
             watch->bounced = watch->rebounding = heading(solver, k) > 0;
             sl_set_side(solver, k, watch->rebounding ? watch->side : 0, watch->slack);
         } else if (watch->cell.low != watch->cell.high && !watcher_at(solver, k)->kink) {

@@ -59,8 +59,9 @@ static sample take_sample(search *s, double t, double *values) {
     sl_solver *solver = s->solver;
     s->failed |= sl_state_at(solver, t, solver->x_crossing) != SL_OK;
     sl_evaluate(&solver->stage, SL_WATCHED, t, solver->x_crossing, values);
+    /* A bounce of only a few times the blur could live on rounding for ever. */
     for (int k = 0; k < solver->state_watch_count; k++)
-        if (solver->watches[k].side * values[k] > solver->watches[k].slack) solver->watches[k].rebounding = false;
+        if (solver->watches[k].side * values[k] > 1000 * solver->watches[k].blur) solver->watches[k].rebounding = false;
     return (sample){t, values};
 }
 
@@ -160,6 +161,7 @@ static bool mark_crossings(const search *s, const double *at_end) {
         /* A function that jumps across its edge is not left near it. */
         const double beyond = watcher->kind == SL_FLOOR_SWITCH ? 0 : fabs(value);
         watch->slack = change < 1e-6 * swing + s->rounding && side != 0 && watch->side != 0 ? beyond + change : 0;
+        watch->blur = watch->slack > 0 ? change : 0;
         matters = watch->crossed = true;
     }
     return matters;

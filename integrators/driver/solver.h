@@ -15,6 +15,7 @@ typedef struct {
     sl_interval cell; /* The watcher has crossed when its value leaves this. */
     double side;      /* Its sign or integer part. An event has 0 until its function leaves zero. */
     double slack;     /* Widens the cell just after a crossing, while the value is within rounding of the edge. */
+    double blur;      /* How much the value changed over the bracket of that crossing. */
     bool crossed, fires;
     bool bounced;     /* Its event last sent it back from zero, */
     bool rebounding;  /* and it has not yet been seen clear of zero. */
@@ -108,6 +109,9 @@ sl_status sl_pass_crossing(sl_solver *solver);
 
 /* output.c: x at t in the last step, with its algebraic part solved for. */
 sl_status sl_state_at(sl_solver *solver, double t, double *x);
+
+/* Fills old_slope and new_slope for the last step. x is working space. */
+sl_status sl_find_slopes(sl_solver *solver, double *x);
 
 /* diagnose.c. Each that ends the run returns the status, and puts the message in run.ending. */
 sl_status sl_end_run(sl_solver *solver, sl_status status, const char *format, ...) SL_PRINTF(3, 4);

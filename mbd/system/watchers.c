@@ -78,14 +78,16 @@ static bool can_make_hump(const sl_graph *graph, sl_node node) {
     return !is_linear || (sl_depends(graph, n.argument[0], SL_MOVES) && sl_depends(graph, n.argument[1], SL_MOVES));
 }
 
-/* A state with a fixed rate, which no event resets, is time under another name. Returns F with it written so. */
-static sl_nodes rates_in_plain_time(const sl_builder *b) {
+/* F, and the watchers that read a state; a pulse in one of those is no easier to see. A state with a fixed rate, which
+ * no event resets, is time under another name and is written so. */
+static sl_nodes terms_in_plain_time(const finder *f) {
+    const sl_builder *b = f->builder;
     sl_graph *g = b->graph;
     const sl_node elapsed = sl_sub(g, SL_T, sl_constant(g, b->system->plan.t0));
     sl_node *as_time = sl_no_nodes(g, b->model->variables.count);
-    sl_nodes rates = {0};
+    sl_nodes terms = {0};
     SL_EACH (rate, b->roots[SL_RATES]) {
-        const int i = SL_PUSH(g->arena, rates, *rate);
+        const int i = SL_PUSH(g->arena, terms, *rate);
         if (i < b->system->layout.w && sl_is_fixed(g, *rate))
             as_time[b->order.at[i]] = sl_add(g, sl_constant(g, b->system->start[i]), sl_mul(g, *rate, elapsed));
     }
@@ -93,14 +95,16 @@ static sl_nodes rates_in_plain_time(const sl_builder *b) {
         SL_EACH (assignment, event->assignments)
             if (sl_at(g, assignment->target).op == SL_VARIABLE)
                 as_time[sl_at(g, assignment->target).index] = SL_NO_NODE;
-    sl_substitute(g, rates.at, rates.count, as_time);
-    return rates;
+    SL_EACH (w, f->watches)
+        if (sl_depends(g, w->function, SL_ON_VARIABLE)) SL_PUSH(g->arena, terms, w->function);
+    sl_substitute(g, terms.at, terms.count, as_time);
+    return terms;
 }
 
 static void find_forcings(finder *f) {
     sl_builder *b = f->builder;
-    const sl_nodes rates = rates_in_plain_time(b),
-                   cone = sl_cone(b->graph, rates.at, rates.count, SL_ON_TIME | SL_MOVES);
+    const sl_nodes terms = terms_in_plain_time(f),
+                   cone = sl_cone(b->graph, terms.at, terms.count, SL_ON_TIME | SL_MOVES);
     SL_EACH (node, cone) {
         if (!reads_time_alone(b->graph, *node)) continue;
         if (can_make_hump(b->graph, *node)) SL_PUSH(b->graph->arena, b->roots[SL_FORCINGS], *node);
@@ -138,8 +142,11 @@ void sl_build_watchers(sl_builder *b) {
     const sl_function held[] = {SL_RATES, SL_STABILISED_RATES, SL_CONSTRAINTS};
     for (int i = 0; i < SL_COUNT(held); i++)
         sl_rewrite(b->graph, b->roots[held[i]].at, b->roots[held[i]].count, hold_switches, &f);
+    SL_EACH (event, b->model->events) {
+        sl_rewrite(b->graph, &event->function, 1, hold_switches, &f);
+        add_event(&f, event);
+    }
     find_forcings(&f);
-    SL_EACH (event, b->model->events) add_event(&f, event);
 
     SL_LIST(sl_watcher) watchers = {0};
     for (sl_function function = SL_WATCHED; function <= SL_CLOCKS; function++)

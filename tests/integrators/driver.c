@@ -53,6 +53,25 @@ TEST(a_ball_never_falls_through_its_floor) {
         }
 }
 
+TEST(bounces_that_put_the_ball_back_on_the_floor_end_too) {
+    const sl_system *system =
+        mech("init x=1\nx'=v\nv'=-10-v*abs(v)\nevent hit: falls x-0.3 {x=0.3; v=-0.8*v}\n@ total=20");
+    SL_EACH (spec, adaptives) {
+        sl_solver *solver = solver_for(system, *spec);
+        CHECK_HAS(failure_of(solver, SL_FAILED), "Zeno");
+        CHECK(sl_solver_time(solver) < 2.1, "%s goes on to %g", *spec, sl_solver_time(solver));
+    }
+}
+
+TEST(bounces_do_not_live_on_rounding) {
+    const sl_system *system = mech("init x=8\nx'=v\nv'=-1e4\nevent hit: falls x-7 {x=7; v=-0.9*v}\n@ total=1");
+    SL_EACH (spec, adaptives) {
+        sl_solver *solver = solver_for(system, *spec);
+        sl_solver_set_max_steps(solver, 20000);
+        CHECK_HAS(failure_of(solver, SL_FAILED), "Zeno");
+    }
+}
+
 TEST(events_of_one_moment_run_in_order_and_set_off_others) {
     const sl_system *system = mech(
         "par log=0\nx'=1\ny'=1\nz'=0\ninit z=-1\nevent a: rises x-1 {log=10*log+1}\nevent c: rises z {log=10*log+3}\n"
@@ -101,6 +120,22 @@ TEST(pulses_of_every_shape_are_seen) {
             const double area = value_of(at_default_tolerance(system, *spec), "x");
             CHECK(fabs(area - pulses[i].area) < 1e-3, "%s gives %g for %s", *spec, area, pulses[i].shape);
         }
+}
+
+TEST(pulses_inside_switches_and_events_are_seen) {
+    const char *models[] = {"event e: rises exp(-u^2)-level {x=1}", "event e: rises heav(u)*heav(1-u)-level {x=1}",
+                            "event e: falls mod(s,731.7)-level {x=1}"};
+    SL_EACH (spec, adaptives) {
+        for (int i = 0; i < SL_COUNT(models); i++) {
+            const sl_system *system = mech(
+                sl_format(arena, "u=(t-731.7)/1e-4\ns'=1\nx'=0\ninit level=0.5\nlevel'=-1e-9*level\n%s\n@ total=1000",
+                          models[i]));
+            CHECK_NEAR(value_of(at_default_tolerance(system, *spec), "x"), 1, 0);
+        }
+        const sl_system *gated =
+            mech("init level=exp(-1)\nlevel'=-1e-12*level\nx'=1e4*(exp(-((t-731.7)/1e-4)^2)>level)\n@ total=1000");
+        CHECK_NEAR(value_of(at_default_tolerance(gated, *spec), "x"), 2, 1e-6);
+    }
 }
 
 TEST(a_state_that_only_counts_time_is_known_for_a_clock) {

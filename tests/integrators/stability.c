@@ -31,10 +31,38 @@ TEST(eulers_limit_is_one_five_hundredth) {
     CHECK_HAS(failure_of(beyond, SL_UNSTABLE), "y blows up");
 }
 
+TEST(every_explicit_stepper_is_caught_just_beyond_its_limit) {
+    const struct {
+        const char *spec;
+        double limit;
+    } limits[] = {{"verlet", 2}, {"symplectic-euler", 2}, {"rk4", 2.7853}, {"dopri5", 3.3066}};
+    for (int i = 0; i < SL_COUNT(limits); i++) {
+        sl_solver *solver = solver_for(mech("init y=1\ny'=-y\n@ total=1e4"), limits[i].spec);
+        sl_solver_set_step(solver, 1.01 * limits[i].limit);
+        CHECK_HAS(failure_of(solver, SL_UNSTABLE), "y blows up");
+        CHECK(fabs(value_of(solver, "y")) < 1e7, "%s goes on to %g", limits[i].spec, value_of(solver, "y"));
+    }
+}
+
+TEST(verlet_is_caught_beyond_its_limit_on_a_spring) {
+    for (int digits = -2; digits <= 4; digits += 2) {
+        const double frequency = pow(10, digits);
+        sl_solver *solver = solver_for(
+            mech(sl_format(arena, "init x=1\nx'=v\nv'=-%g^2*x\n@ total=%g", frequency, 500 / frequency)), "verlet");
+        sl_solver_set_step(solver, 2.01 / frequency);
+        CHECK_HAS(failure_of(solver, SL_UNSTABLE), "blows up");
+    }
+}
+
 TEST(a_model_that_grows_by_itself_is_not_called_unstable) {
     const sl_system *growth = mech("init y=1\ny'=y\n@ total=60"), *filling = mech("y'=1e3*(1e18-y)\n@ total=1");
     CHECK_NEAR(value_of(solved(growth, "rk4", 0.05), "y") / exp(60), 1, 1e-5);
     CHECK_NEAR(value_of(solved(growth, "euler", 0.01), "y") / pow(1.01, 6000), 1, 1e-9);
+    const sl_system *falling = mech("x'=v\nv'=1e3\n@ total=1e3"), *toppling = mech("init x=1\nx'=v\nv'=x\n@ total=40");
+    for (int i = 0; sl_steppers[i]; i++) {
+        CU_ASSERT_PTR_NULL(sl_solver_warning(solved(falling, sl_steppers[i]->name, 0.1), 0));
+        CU_ASSERT_PTR_NULL(sl_solver_warning(solved(toppling, sl_steppers[i]->name, 0.01), 0));
+    }
     CHECK_NEAR(value_of(solved(filling, "backward-euler", 0.1), "y") / 1e18, 1, 1e-12);
 }
 
