@@ -36,6 +36,7 @@ typedef enum {
     SL_CLOCKS,             /* Those of the other watchers. */
     SL_FORCINGS,           /* The terms of F that depend on time alone and might hide a pulse. */
     SL_JUMPS,              /* What events assign, and their conditions. */
+    SL_DIVISORS,           /* What the rows of q, v and z divide by, if it might change its sign. */
     SL_FUNCTION_COUNT
 } sl_function;
 

@@ -186,6 +186,7 @@ static sl_status take_step(sl_solver *solver) {
             if (!stage->adaptive) SL_TRY(sl_check_growth(solver));
             if (solver->state_watch_count > 0 && sl_scan_step(solver) != SL_OK)
                 return sl_explain_failure(solver, SL_FAILED, false);
+            if (stage->system->shape[SL_DIVISORS].count > 0) SL_TRY(sl_check_poles(solver));
             if (ends_at_clock && h == asked && !solver->run.at_crossing) stop_at_clock(solver);
             return SL_OK;
         }

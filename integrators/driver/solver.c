@@ -20,6 +20,13 @@ static void open_watches(sl_solver *solver, sl_arena *arena) {
     solver->bounds = SL_NEW(arena, sl_interval, shape[SL_CLOCKS].count + shape[SL_FORCINGS].count);
     solver->allowed = SL_NEW(arena, sl_interval, shape[SL_FORCINGS].count);
     solver->forcings = SL_NEW(arena, double, shape[SL_FORCINGS].count);
+    if (shape[SL_DIVISORS].count > 0) {
+        solver->poles.before = SL_NEW(arena, double, shape[SL_DIVISORS].count);
+        solver->poles.between = SL_NEW(arena, double, shape[SL_DIVISORS].count);
+        solver->poles.after = SL_NEW(arena, double, shape[SL_DIVISORS].count);
+        solver->poles.x = sl_new_vector(&solver->stage);
+        for (int i = 0; i < SL_COUNT(solver->poles.rates); i++) solver->poles.rates[i] = sl_new_vector(&solver->stage);
+    }
     solver->jumps = SL_NEW(arena, double, shape[SL_JUMPS].count);
 }
 

@@ -3,6 +3,7 @@
  *     advance.c     the step loop and error control
  *     lookahead.c   before a step: switches and pulses that depend on time alone
  *     scan.c        after a step: where a switch or event that reads the state has crossed
+ *     poles.c       after a step: whether it has hopped over a pole
  *     restart.c     at a crossing: jumps, consistent values, a fresh start
  *     output.c      the solution between steps
  *     diagnose.c    why a run cannot go on
@@ -57,7 +58,7 @@ struct sl_solver {
         bool at_crossing;
         double crossing_time;
         double shown_t, shown_time; /* Where the caller has got to. */
-        bool values_ready, slopes_ready;
+        bool values_ready, slopes_ready, divisors_ready;
         double clear_until;          /* No clock crosses before this time, */
         bool clock_crosses;          /* and one does at it. */
         double panel;                /* The length over which the watchers were last seen to be smooth. */
@@ -76,6 +77,11 @@ struct sl_solver {
     double *samples[6];            /* Working space for scan.c, */
     sl_interval *bounds, *allowed; /* and for lookahead.c. */
     double *forcings;
+
+    struct {
+        double *before, *between, *after; /* The divisors along the last step. */
+        double *x, *rates[3];
+    } poles;
 };
 
 /* As sl_solver_new, but also knows the steppers in `more`, a list that ends with NULL. */
@@ -102,6 +108,9 @@ sl_status sl_scan_step(sl_solver *solver);
 void sl_set_side(sl_solver *solver, int k, double side, double slack);
 double sl_side_of(const sl_watcher *watcher, double value);
 bool sl_triggers(const sl_watcher *watcher, double old_side, double new_side);
+
+/* poles.c: ends the run before the last step if that has crossed a pole of F. */
+sl_status sl_check_poles(sl_solver *solver);
 
 /* restart.c */
 sl_status sl_start(sl_solver *solver);

@@ -140,6 +140,7 @@ void sl_build_system(sl_model *model, sl_eval eval) {
     collect_values(&b);
     sl_find_non_negative(&b);
     sl_build_watchers(&b);
+    sl_find_divisors(&b);
     refuse_eliminated(&b);
 
     derive_jacobian(&b, SL_RATES, SL_JACOBIAN, 0);

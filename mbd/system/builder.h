@@ -20,5 +20,8 @@ void sl_build_watchers(sl_builder *builder);
 /* positivity.c: finds the states that cannot go negative. */
 void sl_find_non_negative(sl_builder *builder);
 
+/* divisors.c: lists the divisors whose zeros may be poles of F. */
+void sl_find_divisors(sl_builder *builder);
+
 /* evaluator.c: gives the system its methods. */
 void sl_build_evaluator(sl_builder *builder, sl_eval eval);

@@ -213,6 +213,28 @@ TEST(states_that_may_go_negative_do) {
         CHECK_NEAR(value_of(solved(mech(sl_format(arena, "%s\n@ total=2", models[i])), "bdf", 0), "x"), -1, 1e-8);
 }
 
+TEST(a_step_does_not_hop_over_a_pole) {
+    /* Each solution ends at t = 1/2: x = sqrt(1 - 2t), and sin x = exp(t - 1/2). */
+    const char *models[] = {"init x=1\nx'=-1/x", "init x=1\nx'=-x^(-1)", "init x=0.6516896695\nx'=tan(x)"};
+    const char *specs[] = {"bdf", "radau", "rodas", "dopri5"};
+    for (int i = 0; i < SL_COUNT(models); i++)
+        for (int k = 0; k < SL_COUNT(specs); k++) {
+            sl_solver *solver = solver_for(mech(sl_format(arena, "%s\n@ total=1", models[i])), specs[k]);
+            sl_solver_set_tolerance(solver, 1e-3, 1e-3);
+            CHECK(sl_solver_advance(solver, 1, NULL) != SL_OK, "%s passes the pole of model %d", specs[k], i);
+            CHECK_NEAR(sl_solver_time(solver), 0.5, 0.02);
+        }
+}
+
+TEST(a_divisor_may_pass_zero_where_there_is_no_pole) {
+    const char *rates[] = {"sin(u)/u", "atan(1/u)", "if(abs(u)<2)then(0)else(1/u)"};
+    const double sine_integral_of_1 = 0.946083070367183, integrals[] = {2 * sine_integral_of_1, 0, 0};
+    for (int i = 0; i < SL_COUNT(rates); i++) {
+        const sl_system *system = mech(sl_format(arena, "init u=-1\nu'=1\nx'=%s\n@ total=2", rates[i]));
+        CHECK(fabs(value_of(solved(system, "bdf", 0), "x") - integrals[i]) < 1e-4, "x' = %s", rates[i]);
+    }
+}
+
 TEST(failures_name_the_time_the_variable_and_the_cause) {
     const struct {
         const char *model, *message;
