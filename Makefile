@@ -12,7 +12,7 @@ LINT_PACKAGES := clang-format clang-tidy
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -I. -Iinclude -isystem $(SUITESPARSE_INCLUDE)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla
-LIBRARIES := -lgsl -lgslcblas -lklu -lbtf -lcholmod -lexpat -ldl -lm
+LIBRARIES := -lgsl -lgslcblas -lklu -lbtf -lcolamd -lcholmod -lexpat -ldl -lm
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))

@@ -1,5 +1,6 @@
 #include "integrators/stage.h"
 
+#include "integrators/constraints/rows.h"
 #include "integrators/views/algebraic.h"
 #include <float.h>
 
@@ -22,7 +23,10 @@ void sl_stage_open(sl_stage *stage, const sl_system *system, sl_arena *arena, bo
     for (int i = 0; i < SL_COUNT(stage->work); i++) stage->work[i] = sl_new_vector(stage);
     stage->held_modes = SL_NEW(arena, double, system->parameter_count - system->first_mode);
     stage->algebraic_block = sl_block_new(stage, layout->w, layout->mu);
-    if (sl_constraint_count(layout) > 0) stage->constraint_block = sl_block_new(stage, layout->acc, layout->mu);
+    stage->dormant = SL_NEW(arena, bool, sl_constraint_count(layout));
+    if (sl_constraint_count(layout) == 0) return;
+    stage->constraint_block = sl_block_new(stage, layout->acc, layout->mu);
+    stage->rows = sl_constraint_rows_new(stage);
 }
 
 /* A trial point may lie a little beyond a held switch, as in "if x > 0 then sqrt(x)", or a little below a state's floor

@@ -15,6 +15,7 @@ typedef struct {
         SL_NO_CONVERGENCE,
         SL_NO_SOLUTION, /* of the algebraic equations */
         SL_OFF_CONSTRAINT,
+        SL_CONFLICT, /* among the constraints */
         SL_TOO_INACCURATE,
         SL_LINEAR_SOLVER_FAILED,
         SL_GAVE_UP /* a stepper with a step control of its own */
@@ -51,8 +52,11 @@ typedef struct sl_stage {
     double origin, end, direction; /* The model's time is origin + t, and never beyond `end`. */
     bool keeps_non_negative;
     sl_function rates, jacobian;
-    double *work[4], *held_modes;
+    double *work[5], *held_modes;
     struct sl_block *algebraic_block, *constraint_block;
+    struct sl_constraint_rows *rows; /* NULL without constraints. */
+    bool *dormant;                   /* By constraint; see constraints/rows.h. */
+    int dormant_count;
     sl_strings warnings;
 } sl_stage;
 
@@ -66,11 +70,14 @@ static inline sl_status sl_fail(sl_stage *stage, enum sl_trouble_kind kind, int 
     return SL_FAILED;
 }
 
-/* Any function of the system, as it comes. */
+void sl_silence_dormant_rows(const sl_stage *stage, sl_function function, const double *x, double *out);
+
+/* Any function of the system, unchecked. */
 static inline void sl_evaluate(const sl_stage *stage, sl_function function, double t, const double *x, double *out) {
     const double time = stage->origin + t;
     stage->system->methods->evaluate(stage->instance, function,
                                      stage->direction * (time - stage->end) > 0 ? stage->end : time, x, out);
+    if (stage->dormant_count > 0) sl_silence_dormant_rows(stage, function, x, out);
 }
 
 /* F: SL_RATES or SL_STABILISED_RATES. Fails outside the model's domain. */

@@ -1,12 +1,14 @@
 /* The one kind of system that every stepper steps:
  *
- *     q' = v      M(t,q) v' = f(t,q,v,z,w) - G^T lam      0 = g(t,q)      z' = r(t,q,v,z,w)      0 = a(t,q,v,z,w)
+ *     q' = N(q) v      M(t,q) v' = f(t,q,v,z,w) - G^T lam      0 = g(t,q,z)      z' = r(t,q,v,z,w)      0 =
+ * a(t,q,v,z,w)
  *
- * Any part may be empty. All unknowns stand in one vector, x = (q, v, z, w, acc, lam, mu), and F(t, x) has a row for
- * each. The rows of q, v and z read x' = F; the others read 0 = F:
+ * Any part may be empty, and a row of g may be on velocities. N is the identity but for quaternions (rotation.h).
+ * All unknowns stand in one vector, x = (q, v, z, w, acc, lam, mu), and F(t, x) has a row for each. The rows of q, v
+ * and z read x' = F; the others read 0 = F:
  *
  *     row    index-1 form           stabilised form (Gear, Gupta and Leimkuhler)
- *     q      v                      v - G^T mu
+ *     q      N v                    N (v - G^T mu)
  *     v      acc                    the same
  *     z, w   r, a                   the same
  *     acc    f - M acc - G^T lam    the same
@@ -21,6 +23,7 @@
 typedef struct {
     int v, z, w, acc, lam, mu, total;
     int tested; /* The error test covers x[0..tested): q, v, z and those of w that the model declares. */
+    int turns;  /* q ends with so many quaternions, and v with as many angular velocities. */
 } sl_layout;
 
 typedef enum {
@@ -29,7 +32,7 @@ typedef enum {
     SL_TIME_RATES,       /* dF/dt */
     SL_STABILISED_RATES, /* These two exist only with constraints. */
     SL_STABILISED_JACOBIAN,
-    SL_ALGEBRAIC_JACOBIAN, /* The rows and columns w, acc and lam of SL_JACOBIAN. */
+    SL_ALGEBRAIC_JACOBIAN, /* The rows and columns w, acc and lam of SL_JACOBIAN, in its order. */
     SL_CONSTRAINTS,        /* g, then g' */
     SL_VALUES,             /* The states in declared order, then the outputs. */
     SL_WATCHED,            /* The functions of the watchers that read a state. */
@@ -37,10 +40,12 @@ typedef enum {
     SL_FORCINGS,           /* The terms of F that depend on time alone and might hide a pulse. */
     SL_JUMPS,              /* What events assign, and their conditions. */
     SL_DIVISORS,           /* What the rows of q, v and z divide by, if it might change its sign. */
+    SL_SKETCH,             /* The points of the model's picture: x, y and z of each. */
     SL_FUNCTION_COUNT
 } sl_function;
 
-/* The length of a function's result and, for a matrix, the place of each entry. Entries in one place add up. */
+/* The length of a function's result and, for a matrix, the place of each entry. Entries in one place add up.
+ * Each row of lam and mu has one entry on the diagonal, which is zero unless its constraint is switched off. */
 typedef struct {
     int count;
     const int *row, *column;
@@ -81,8 +86,20 @@ typedef struct {
     int max_order;
 } sl_plan;
 
+/* Joins two points of SL_SKETCH. A point that is joined to itself leaves a trail. */
 typedef struct {
-    /* Makes one solver's working data. `parameters` receives the place of its copy of the parameters. */
+    int from, to;
+    int group; /* Strokes of one group, such as a body's, share a colour. Springs have -1. */
+} sl_stroke;
+
+/* How to draw the model. A spring network needs none of this. */
+typedef struct {
+    SL_LIST(sl_stroke) strokes;
+    int up;          /* The axis that points up in a picture of three dimensions. */
+    bool is_guessed; /* The model does not say what it looks like. */
+} sl_sketch;
+
+typedef struct { /* Makes one solver's working data. `parameters` receives the place of its copy of the parameters. */
     void *(*open)(const sl_system *system, sl_arena *arena, double **parameters);
     /* x has its part mu only for the stabilised form. NaN in `out` marks a point outside the model's domain. */
     void (*evaluate)(void *instance, sl_function function, double t, const double *x, double *out);
@@ -115,7 +132,11 @@ struct sl_system {
 
     bool lacks_jacobian, lacks_time_rates; /* Differences stand in for them. */
     bool algebraically_linear;             /* F is linear in w, acc and lam. */
+    bool needs_reactions; /* It has no rates without its constraints: formulas read acc or lam, or M is singular. */
     bool compiled;
+    sl_ints velocity_rows; /* The constraints on velocities. Their g is 0. */
+    double length;         /* The size of its rigid bodies, against which turning and shifting are weighed; or 0. */
+    sl_sketch sketch;
     const struct sl_network *network; /* Set if the system is particles and springs alone. */
 
     const sl_watcher *watchers; /* Those of SL_WATCHED, then those of SL_CLOCKS. */
@@ -139,3 +160,7 @@ sl_system *sl_system_make(sl_system_filler *fill, const void *context, sl_error 
 sl_layout sl_plain_layout(int coordinates, int first_order_states);
 
 static inline int sl_constraint_count(const sl_layout *layout) { return layout->mu - layout->lam; }
+static inline int sl_velocity_count(const sl_layout *layout) { return layout->z - layout->v; }
+
+/* The coordinates that are no part of a quaternion. */
+static inline int sl_plain_count(const sl_layout *layout) { return layout->v - 4 * layout->turns; }

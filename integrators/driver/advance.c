@@ -1,5 +1,6 @@
 /* The step loop and error control. */
 #include "integrators/driver/solver.h"
+#include "integrators/rotation.h"
 #include "integrators/views/mechanical.h"
 #include <float.h>
 
@@ -63,6 +64,7 @@ static double planned_step(sl_solver *solver, double room) {
         return room - step < sliver * h + 4 * DBL_EPSILON * fabs(grid_point) ? room : step;
     }
     if (solver->run.h == 0) solver->run.h = first_step(solver, room);
+    if (solver->run.coasting > 0) solver->run.h = sl_min(solver->run.h, sl_longest_coasting_step(solver));
     const double h_max = stage->system->plan.h_max, h = h_max > 0 ? sl_min(solver->run.h, h_max) : solver->run.h;
     if (room <= h * (1 + sliver)) return room;
     return room < 1.5 * h && solver->stepper->control == SL_ESTIMATES ? room / 2 : h;
@@ -86,6 +88,18 @@ static double clip_to_floor(sl_solver *solver, double *x) {
     return largest;
 }
 
+/* A projection far beyond the tolerance shows an error that the estimate has missed. */
+static sl_status project(sl_solver *solver, double t, double *x) {
+    sl_stage *stage = &solver->stage;
+    double *move = solver->x_crossing;
+    sl_copy(stage->layout.tested, move, x);
+    SL_TRY(sl_project(stage, t, x));
+    sl_add_scaled(stage->layout.tested, move, -1, x);
+    if (stage->adaptive && solver->stepper->control == SL_ESTIMATES && sl_norm(stage, move) > 100)
+        return sl_fail(stage, SL_TOO_INACCURATE, sl_worst_entry(stage, move));
+    return solver->stepper->view == SL_RESIDUAL ? sl_block_solve(stage->algebraic_block, t, x) : SL_OK;
+}
+
 /* Tries a step into x_trial. A step that fails leaves *error infinite. */
 static sl_status attempt(sl_solver *solver, double *h, double *error) {
     sl_stage *stage = &solver->stage;
@@ -105,10 +119,8 @@ static sl_status attempt(sl_solver *solver, double *h, double *error) {
         return sl_fail(stage, SL_TOO_INACCURATE, sl_worst_entry(stage, stage->error));
     }
     const bool projects = stage->constraint_block && (stepper->view == SL_ODE || stepper->view == SL_RESIDUAL);
-    if (projects) {
-        SL_TRY(sl_project(stage, solver->run.t + *h, x));
-        if (stepper->view == SL_RESIDUAL) SL_TRY(sl_block_solve(stage->algebraic_block, solver->run.t + *h, x));
-    }
+    if (stage->layout.turns > 0) sl_normalise(&stage->layout, x);
+    if (projects) SL_TRY(project(solver, solver->run.t + *h, x));
     stage->moved = projects || clip > 0;
     solver->run.clipped += clip;
     *error = size;
@@ -152,13 +164,28 @@ static bool shorten(sl_solver *solver, double h, double error) {
     return stage->rejections < 100;
 }
 
-static void stop_at_clock(sl_solver *solver) {
+static sl_status stop_for_restart(sl_solver *solver, double time) {
     sl_copy(solver->stage.layout.total, solver->x_crossing, solver->stage.x_new);
     solver->run.at_crossing = true;
-    solver->run.crossing_time = solver->run.clear_until;
+    solver->run.crossing_time = time;
+    return SL_OK;
 }
 
-/* One accepted step, or none if a clock crosses right here. */
+/* What may end the run inside an accepted step, or call for a restart. */
+static sl_status review_step(sl_solver *solver, bool ends_at_clock) {
+    const sl_stage *stage = &solver->stage;
+    if (!stage->adaptive) SL_TRY(sl_check_growth(solver));
+    if (solver->state_watch_count > 0 && sl_scan_step(solver) != SL_OK)
+        return sl_explain_failure(solver, SL_FAILED, false);
+    if (stage->system->shape[SL_DIVISORS].count > 0) SL_TRY(sl_check_poles(solver));
+    if (solver->run.at_crossing) return SL_OK;
+    if (ends_at_clock) return stop_for_restart(solver, solver->run.clear_until);
+    if (stage->dormant_count > 0 && sl_rows_need_choosing(solver))
+        return stop_for_restart(solver, sl_time_at(solver, solver->run.t));
+    return SL_OK;
+}
+
+/* One accepted step, or none if a restart is due right here. */
 static sl_status take_step(sl_solver *solver) {
     sl_stage *stage = &solver->stage;
     const double t_end = stage->end - stage->origin, room = sl_ahead(solver, solver->run.t, t_end);
@@ -174,21 +201,16 @@ static sl_status take_step(sl_solver *solver) {
         const bool ends_at_clock = sl_look_ahead(solver, &asked);
         const double negligible =
             (stage->adaptive ? 1e-20 : sliver) * planned + 4 * DBL_EPSILON * fabs(sl_time_at(solver, solver->run.t));
-        if (ends_at_clock && fabs(asked) <= negligible) {
-            stop_at_clock(solver);
-            return SL_OK;
-        }
+        if (ends_at_clock && fabs(asked) <= negligible) return stop_for_restart(solver, solver->run.clear_until);
         double h = asked;
         const sl_status status = attempt(solver, &h, &error);
+        if (stage->rows && (status == SL_FAILED || (!stage->adaptive && sl_velocities_jump(solver, solver->x_trial))) &&
+            sl_starts_coasting(solver, h))
+            return stop_for_restart(solver, sl_time_at(solver, solver->run.t));
         if (status == SL_OK) {
             accept_step(solver, h, error);
             if (fabs(h) == room) solver->run.t = t_end;
-            if (!stage->adaptive) SL_TRY(sl_check_growth(solver));
-            if (solver->state_watch_count > 0 && sl_scan_step(solver) != SL_OK)
-                return sl_explain_failure(solver, SL_FAILED, false);
-            if (stage->system->shape[SL_DIVISORS].count > 0) SL_TRY(sl_check_poles(solver));
-            if (ends_at_clock && h == asked && !solver->run.at_crossing) stop_at_clock(solver);
-            return SL_OK;
+            return review_step(solver, ends_at_clock && h == asked);
         }
         if (status != SL_FAILED || !shorten(solver, h, error)) return sl_explain_failure(solver, status, true);
     }

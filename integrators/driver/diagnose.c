@@ -1,4 +1,5 @@
 /* Why a run cannot go on: the time, the variable, the cause, and what to try. */
+#include "integrators/constraints/assemble.h"
 #include "integrators/driver/solver.h"
 #include "support/number.h"
 #include "support/text.h"
@@ -63,6 +64,12 @@ sl_status sl_explain_failure(sl_solver *solver, sl_status status, bool in_step) 
     const int i = stage->trouble.index;
     int variable = 0;
     if (status == SL_NO_MEMORY) return sl_end_run(solver, status, "out of memory");
+    if (stage->trouble.kind == SL_CONFLICT && solver->run.elapsed == 0)
+        return sl_end_run(solver, status, "the mechanism cannot be assembled: %s cannot be met",
+                          sl_list_conflict(stage).text);
+    if (stage->trouble.kind == SL_CONFLICT || (in_step && sl_is_locked(solver)))
+        return sl_end_run(solver, status, "the mechanism is locked: %s cannot be met beyond here",
+                          sl_list_conflict(stage).text);
     if (in_step && (has_blown_up(solver, &variable) || sl_largest(stage->layout.w, stage->x_new) > 1e150))
         return sl_end_run(solver, SL_UNSTABLE, "%s blows up; it has reached %.3g. %s", unknown_name(solver, variable),
                           stage->x_new[variable], remedy_for_blow_up(solver));
@@ -79,8 +86,8 @@ sl_status sl_explain_failure(sl_solver *solver, sl_status status, bool in_step) 
     case SL_SINGULAR:
         if (i >= stage->layout.lam)
             return sl_end_run(solver, status,
-                              "a matrix is singular in %s: the constraints are redundant, or the mechanism is in a "
-                              "singular position. %s",
+                              "a matrix is singular in %s: the mechanism is in a singular position, or a part that can "
+                              "move has no mass. %s",
                               unknown_name(solver, i), advice);
         return sl_end_run(
             solver, status, "a matrix is singular: the equations do not determine %s. %s%s", unknown_name(solver, i),
@@ -116,12 +123,14 @@ sl_status sl_explain_failure(sl_solver *solver, sl_status status, bool in_step) 
 static double relative_size(const sl_stage *stage, const double *vector) {
     const sl_layout *layout = &stage->layout;
     const bool is_mechanical = sl_largest_at(layout->w, stage->x_new) < layout->z;
-    const int length = is_mechanical ? layout->v : layout->w - layout->z;
+    const int first[] = {0, layout->v, layout->z, layout->w};
     double worst = 0;
-    for (int first = is_mechanical ? 0 : layout->z; first < (is_mechanical ? layout->z : layout->w); first += length)
-        worst = sl_max(sl_largest(length, vector + first) /
-                           sl_max(sl_largest(length, stage->x_old + first), sl_largest(length, stage->x_new + first)),
+    for (int part = is_mechanical ? 0 : 2; part < (is_mechanical ? 2 : 3); part++) {
+        const int at = first[part], length = first[part + 1] - at;
+        worst = sl_max(sl_largest(length, vector + at) /
+                           sl_max(sl_largest(length, stage->x_old + at), sl_largest(length, stage->x_new + at)),
                        worst);
+    }
     return worst;
 }
 

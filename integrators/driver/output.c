@@ -1,5 +1,6 @@
 /* The solution between steps, and what the caller sees of it. */
 #include "integrators/driver/solver.h"
+#include "integrators/rotation.h"
 #include "integrators/views/mechanical.h"
 
 void sl_interpolate_linearly(sl_stage *stage, double t, double *x) {
@@ -44,6 +45,7 @@ sl_status sl_state_at(sl_solver *solver, double t, double *x) {
     const bool at_end = stage->h == 0 || sl_ahead(solver, t, stage->t_old + stage->h) <= 1e-15 * fabs(t);
     sl_copy(stage->layout.total, x, stage->x_new);
     if (!at_end) interpolate(solver, t, x);
+    if (!at_end) sl_normalise(&stage->layout, x);
     if (!at_end && solver->stepper->view != SL_REDUCED) SL_TRY(sl_project(stage, t, x));
     return sl_block_solve(stage->algebraic_block, t, x);
 }

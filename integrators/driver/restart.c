@@ -29,7 +29,7 @@ static int update_switches(sl_solver *solver) {
 
 static sl_status solve_constraints_and_algebra(sl_solver *solver) {
     sl_stage *stage = &solver->stage;
-    sl_status status = sl_project(stage, 0, stage->x_new);
+    sl_status status = sl_settle_constraints(solver);
     if (status == SL_OK) status = sl_block_search(stage->algebraic_block, 0, stage->x_new);
     return status == SL_OK ? SL_OK : sl_explain_failure(solver, status, false);
 }

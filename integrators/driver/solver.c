@@ -1,6 +1,7 @@
 /* Making a solver, and its settings. */
 #include "integrators/driver/solver.h"
 
+#include "integrators/constraints/rows.h"
 #include <string.h>
 
 typedef struct {
@@ -80,6 +81,7 @@ void sl_solver_reset(sl_solver *solver) {
     stage->origin = stage->end = solver->run.shown_time = system->plan.t0;
     stage->direction = stage->t_old = stage->h = 0;
     stage->keeps_non_negative = false;
+    sl_wake_rows(stage);
     sl_copy(system->parameter_count, stage->parameters, system->parameters);
     sl_copy(stage->layout.total, stage->x_new, system->start);
 }

@@ -66,6 +66,10 @@ struct sl_solver {
         long record_steps, moves;
         double pace_mark, last_progress; /* and sl_check_pace. */
         double compile_seconds;
+        int most_dormant;   /* The most redundant rows that have been reported. */
+        double coasting;    /* Near a singular position: the pivot below which rows rest. Else 0. */
+        int dormant_before; /* How many rested before that. */
+        bool has_coasted;
     } run;
 
     double *x_trial, *x_crossing, *x_shown, *old_slope, *new_slope, *values, *jumps;
@@ -111,6 +115,22 @@ bool sl_triggers(const sl_watcher *watcher, double old_side, double new_side);
 
 /* poles.c: ends the run before the last step if that has crossed a pole of F. */
 sl_status sl_check_poles(sl_solver *solver);
+
+/* constraints.c. Assembles x_new, with an independent set of rows. */
+sl_status sl_settle_constraints(sl_solver *solver);
+
+/* After a step, while rows are dormant: true if it is time to settle them anew. */
+bool sl_rows_need_choosing(sl_solver *solver);
+
+/* After a step of h has gone wrong: true if a singular position is to blame, and the run is to restart and coast. */
+bool sl_starts_coasting(sl_solver *solver, double h);
+double sl_longest_coasting_step(const sl_solver *solver);
+
+/* True if a step to x may have turned onto another branch of the motion. */
+bool sl_velocities_jump(const sl_solver *solver, const double *x);
+
+/* If so, sl_list_conflict tells where. */
+bool sl_is_locked(sl_solver *solver);
 
 /* restart.c */
 sl_status sl_start(sl_solver *solver);

@@ -87,9 +87,17 @@ static struct sl_sparse_lu *sparse_new(sl_arena *arena, int n, const sl_entries 
     s->a = sl_compress(arena, n, entries);
     klu_defaults(&s->common);
     sl_arena_defer(arena, sparse_free, s);
-    s->symbolic = klu_analyze(n, s->a.start, s->a.row, &s->common);
-    if (!s->symbolic) sl_out_of_memory(arena);
     return s;
+}
+
+/* AMD's ordering counts on diagonal pivots. Constraints put zeros there; COLAMD's bounds the fill for any pivots. */
+static void analyse(struct sl_sparse_lu *s, int n) {
+    enum { AMD, COLAMD };
+    int on_diagonal = 0;
+    for (int j = 0; j < n; j++)
+        for (int k = s->a.start[j]; k < s->a.start[j + 1]; k++) on_diagonal += s->a.row[k] == j && s->a.values[k] != 0;
+    s->common.ordering = on_diagonal == n ? AMD : COLAMD;
+    s->symbolic = klu_analyze(n, s->a.start, s->a.row, &s->common);
 }
 
 static double reciprocal_growth(struct sl_sparse_lu *s) {
@@ -100,6 +108,8 @@ static double reciprocal_growth(struct sl_sparse_lu *s) {
 static sl_status sparse_factor(sl_lu *lu) {
     struct sl_sparse_lu *s = lu->sparse;
     sl_columns_fill(&s->a, lu->values);
+    if (!s->symbolic) analyse(s, lu->n);
+    if (!s->symbolic) return SL_NO_MEMORY;
     if (s->numeric && klu_refactor(s->a.start, s->a.row, s->a.values, s->symbolic, s->numeric, &s->common) &&
         klu_rcond(s->symbolic, s->numeric, &s->common) && s->common.rcond > 0 &&
         reciprocal_growth(s) > 1e-3 * s->fresh_growth)

@@ -22,7 +22,7 @@ static void open(sl_stage *stage) {
     if (stage->system->network)
         w->springs = sl_stiffness_new(stage, stage->option[SOLVER] == CHOLMOD);
     else
-        w->reduced = sl_reduced_new(stage, true);
+        w->reduced = sl_reduced_new(stage);
     w->change = sl_new_vector(stage);
     w->time_rates = sl_new_vector(stage);
 }
@@ -48,21 +48,16 @@ static sl_status step(sl_stage *stage, double t, double h, double *x) {
     const work *w = stage->data;
     if (w->springs) return step_springs(stage, h, x);
     const sl_layout *layout = &stage->layout;
-    const int first_constraint = w->reduced->first_constraint;
     double *b = w->change;
 
+    SL_TRY(sl_reduced_prepare(w->reduced, t, x));
     SL_TRY(sl_reduced_forces(w->reduced, t, x, b));
-    SL_TRY(sl_reduced_factor(w->reduced, t, h, x));
+    SL_TRY(sl_reduced_linearise(w->reduced, t, x));
+    SL_TRY(sl_reduced_factor(w->reduced, h));
     SL_TRY(sl_time_rates(stage, t, h, x, w->time_rates));
-    sl_reduced_add_product(w->reduced, h, x + layout->v, layout->v, b);
     for (int i = 0; i < layout->lam; i++)
         if (sl_reduced_row(layout, i) >= 0) b[sl_reduced_row(layout, i)] += h * w->time_rates[i];
-    for (int i = 0; i < first_constraint; i++) b[i] *= h;
-    sl_reduced_constraint_side(stage, t, h, x, b + first_constraint);
-
-    sl_lu_solve(w->reduced->lu, b);
-    sl_reduced_advance(w->reduced, h, b, x);
-    sl_add_scaled(sl_constraint_count(layout), x + layout->lam, 1 / h, b + first_constraint);
+    sl_reduced_step(w->reduced, t, h, b, x);
     return SL_OK;
 }
 

@@ -7,6 +7,7 @@
  * with gamma = 1/2 + af - am and beta = (gamma + 1/2)^2 / 4. af = rho / (rho + 1). For coordinates
  * am = (2 rho - 1) / (rho + 1) (Chung and Hulbert 1993, in the form of Arnold and Bruls 2007); for first-order states
  * am = (3 rho - 1) / (2 rho + 2) (Jansen, Whiting and Hulbert 2000). */
+#include "integrators/rotation.h"
 #include "integrators/stepper.h"
 #include "integrators/views/implicit.h"
 
@@ -54,8 +55,12 @@ static sl_status step(sl_stage *stage, double t, double h, double *x) {
                               h * first->gamma * share(first)};
     double *psi = w->implicit->psi;
 
-    /* With a1 eliminated by the formula for v1, q1 = psi + gammas.q v1. */
-    for (int i = 0; i < v; i++) psi[i] = x[i] + (h - gammas.q) * x[v + i] + h * (h / 2 - gammas.q) * w->a[v + i];
+    /* With a1 eliminated by the formula for v1, q1 = psi + gammas.q N v1. A quaternion has q'' = N v' + N' v. */
+    const double by_velocity = h - gammas.q, by_acceleration = h * (h / 2 - gammas.q);
+    sl_copy(v, psi, x);
+    sl_add_position_rates(&stage->layout, x, by_velocity, x + v, psi);
+    sl_add_position_rates(&stage->layout, x, by_acceleration, w->a + v, psi);
+    sl_add_turning(&stage->layout, x, by_acceleration, x + v, psi);
     for (int i = v; i < n; i++) {
         const coefficients *c = i < z ? second : first;
         psi[i] = x[i] + h * ((1 - c->gamma) * w->a[i] + c->gamma * known(c, w->a[i], w->d[i]));

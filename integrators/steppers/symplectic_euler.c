@@ -10,8 +10,8 @@ static sl_status step(sl_stage *stage, double t, double h, double *x) {
     const int v = stage->layout.v, z = stage->layout.z;
     SL_TRY(sl_free_rates(forces, t, x));
     sl_add_scaled(z - v, x + v, h, forces->rates + v);
-    SL_TRY(sl_drift(stage, t, h, x));
     sl_add_scaled(stage->layout.w - z, x + z, h, forces->rates + z);
+    SL_TRY(sl_drift(stage, t, h, x));
     return sl_project_velocities(stage, t + h, x);
 }
 

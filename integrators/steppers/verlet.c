@@ -4,19 +4,21 @@
  *     vp = 2 vh - v0                       zp = z0 + h r0
  *     v1 = vh + (h/2) a(q1, vp, zp)        z1 = z0 + (h/2) (r0 + r(q1, vp, zp))
  *
- * Forces that read velocities need the predicted vp; with vh in its place the order would be 1. */
+ * Forces that read velocities need the predicted vp; with vh in its place the order would be 1.
+ * A rigid body turns by h times its angular velocity in vh. */
 #include "integrators/stepper.h"
 #include "integrators/views/mechanical.h"
 
 typedef struct {
     sl_forces *forces;
-    double *predicted;
+    double *start, *predicted;
     bool reuses_force; /* The forces read positions alone, so one step's last evaluation is the next one's first. */
 } work;
 
 static void open(sl_stage *stage) {
     work *w = stage->data = SL_NEW(stage->arena, work, 1);
-    *w = (work){sl_forces_new(stage), sl_new_vector(stage), stage->layout.z == stage->layout.total};
+    *w = (work){sl_forces_new(stage), sl_new_vector(stage), sl_new_vector(stage),
+                stage->layout.z == stage->layout.total};
     const sl_shape *jacobian = &stage->system->shape[SL_JACOBIAN];
     for (int k = 0; k < jacobian->count; k++)
         if (jacobian->row[k] >= stage->layout.v && jacobian->column[k] >= stage->layout.v) w->reuses_force = false;
@@ -24,17 +26,19 @@ static void open(sl_stage *stage) {
 
 static sl_status step(sl_stage *stage, double t, double h, double *x) {
     const work *w = stage->data;
-    const int v = stage->layout.v, n = stage->layout.w;
+    const int v = stage->layout.v, z = stage->layout.z, n = stage->layout.w;
     const double *rates = w->forces->rates;
-    double *predicted = w->predicted;
+    double *start = w->start, *predicted = w->predicted;
 
     if (stage->moved || !w->reuses_force) SL_TRY(sl_free_rates(w->forces, t, x));
-    sl_copy(stage->layout.total, predicted, x);
-    sl_add_scaled(n - v, x + v, h / 2, rates + v);
+    sl_copy(n, start, x);
+    sl_add_scaled(z - v, x + v, h / 2, rates + v);
+    sl_add_scaled(n - z, x + z, h, rates + z);
     SL_TRY(sl_drift(stage, t, h, x));
 
-    sl_copy(v, predicted, x);
-    for (int i = v; i < n; i++) predicted[i] = 2 * x[i] - predicted[i];
+    sl_copy(stage->layout.total, predicted, x);
+    for (int i = v; i < z; i++) predicted[i] = 2 * x[i] - start[i];
+    for (int i = z; i < n; i++) x[i] = (start[i] + predicted[i]) / 2;
     SL_TRY(sl_free_rates(w->forces, t + h, predicted));
     sl_add_scaled(n - v, x + v, h / 2, rates + v);
     return sl_project_velocities(stage, t + h, x);

@@ -19,7 +19,6 @@ sl_status sl_block_factor(sl_block *block, double t, const double *x) {
 }
 
 void sl_block_back_solve(const sl_block *block, double *vector) { sl_lu_solve(block->lu, vector + block->first); }
-const double *sl_block_jacobian(const sl_block *block) { return block->jacobian; }
 
 static sl_status residual(void *context, const double *u, double *r) {
     sl_block *block = context;

@@ -20,9 +20,6 @@ sl_status sl_block_factor(sl_block *block, double t, const double *x);
 /* Solves with that matrix, in the block's entries of a vector as long as x. */
 void sl_block_back_solve(const sl_block *block, double *vector);
 
-/* SL_ALGEBRAIC_JACOBIAN as of the last factorisation. */
-const double *sl_block_jacobian(const sl_block *block);
-
 /* The derivatives of q, v and z. Updates the algebraic part of x. */
 static inline sl_status sl_derivative(sl_stage *stage, double t, double *x, double *out) {
     if (stage->algebraic_block) SL_TRY(sl_block_solve(stage->algebraic_block, t, x));

@@ -1,10 +1,9 @@
-/* Desbrun's idea on a general system, which the paper does not treat: the matrix A* of views/reduced.h, without its
- * constraints, is factored at one state and kept. M and G stay current, or the method would not converge:
+/* Desbrun's idea on a general system, which the paper does not treat: the step of views/reduced.h, with the derivatives
+ * of the forces taken at one state and kept. M and G stay current, or the method would not converge; where they are
+ * constant, the matrix is factored once.
  *
- *     A* (dv, dz) = h (M* M^-1 (f - G^T lam) + h K* v,  r + h r_q* v),        G dv = -g/h - g'
- *
- * The order is 1 for any A*, but stability is not assured. So A* is renewed, and the step taken again, whenever it has
- * mispredicted the change in the forces by enough to alter the step by half. */
+ * The order is 1 for any frozen derivatives, but stability is not assured. So they are renewed, and the step taken
+ * again, whenever they have mispredicted the change in the forces by enough to alter the step by half. */
 #pragma once
 #include "integrators/stage.h"
 

@@ -11,7 +11,8 @@ typedef struct {
 
 sl_forces *sl_forces_new(sl_stage *stage);
 
-/* Sets forces->rates to (v, M^-1 f, r): the derivatives if no constraint acted. Updates the algebraic part of x. */
+/* Sets forces->rates to (N v, M^-1 f, r): the derivatives if no constraint acted. A system that needs its reactions
+ * gets them all the same; a projection then has less to take away. Updates the algebraic part of x. */
 sl_status sl_free_rates(sl_forces *forces, double t, double *x);
 
 /* Moves q onto g = 0, or v onto g' = 0, by the least change in the metric of M. */
@@ -24,5 +25,6 @@ static inline sl_status sl_project(sl_stage *stage, double t, double *x) {
     return sl_project_velocities(stage, t, x);
 }
 
-/* q += h v, with v first bent along M^-1 G^T at the old q so that the new q meets the constraints (SHAKE). */
+/* Moves q by h v, with v first bent along M^-1 G^T at the old q so that the new q meets the constraints (SHAKE).
+ * Constraints may read z, so that should have its value at t + h already. */
 sl_status sl_drift(sl_stage *stage, double t, double h, double *x);

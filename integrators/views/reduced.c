@@ -1,89 +1,141 @@
 #include "integrators/views/reduced.h"
 
-static bool has_accelerations(const sl_layout *layout) { return layout->lam > layout->acc; }
-
-/* q, v and acc share the column of dv. */
-static int column_of(const sl_layout *layout, int column) {
-    if (column < layout->v) return column;
-    if (column < layout->acc) return column - layout->v;
-    return column < layout->lam ? column - layout->acc : column - 2 * layout->v;
-}
-
-int sl_reduced_row(const sl_layout *layout, int row) {
-    return row < (has_accelerations(layout) ? layout->z : layout->v) ? -1 : column_of(layout, row);
-}
+#include "integrators/rotation.h"
 
 /* The unknowns with a one on the diagonal are z, and v if its rows are f / M. */
 static int first_with_unit_diagonal(const sl_layout *layout) {
-    return has_accelerations(layout) ? layout->z : layout->v;
+    return layout->lam > layout->acc ? layout->z : layout->v;
 }
 
-sl_reduced *sl_reduced_new(sl_stage *stage, bool with_constraints) {
+/* v and acc share the column of dv. */
+static int column_of(const sl_layout *layout, int column) {
+    if (column < layout->acc) return column - layout->v;
+    return column < layout->lam ? column - layout->acc : column - layout->z;
+}
+
+int sl_reduced_row(const sl_layout *layout, int row) {
+    return row < first_with_unit_diagonal(layout) ? -1 : column_of(layout, row);
+}
+
+/* A plain coordinate has the column of its velocity too. Each part of a quaternion adds to those of three. */
+static void add_entry(sl_reduced *reduced, sl_reduced_entry entry, int column) {
+    const sl_layout *layout = &reduced->stage->layout;
+    const int plain = sl_plain_count(layout);
+    const bool is_quaternion = column >= plain && column < layout->v;
+    entry.kind = column < layout->v     ? SL_BY_POSITION
+                 : column < layout->acc ? SL_BY_STATE
+                 : column < layout->lam ? SL_BY_ACCELERATION
+                                        : SL_BY_MULTIPLIER;
+    entry.column = is_quaternion    ? plain + (column - plain) / 4 * 3
+                   : column < plain ? column
+                                    : column_of(layout, column);
+    for (int axis = 0; axis < (is_quaternion ? 3 : 1); axis++, entry.column++)
+        SL_PUSH(reduced->stage->arena, reduced->entries, entry);
+}
+
+sl_reduced *sl_reduced_new(sl_stage *stage) {
     const sl_layout *layout = &stage->layout;
     const sl_shape *shape = &stage->system->shape[SL_JACOBIAN];
     sl_reduced *reduced = SL_NEW(stage->arena, sl_reduced, 1);
     reduced->stage = stage;
     reduced->first_constraint = layout->acc - layout->v;
-    reduced->size = reduced->first_constraint + (with_constraints ? sl_constraint_count(layout) : 0);
+    reduced->size = reduced->first_constraint + sl_constraint_count(layout);
     reduced->jacobian = SL_NEW(stage->arena, double, shape->count);
     reduced->w_block = sl_block_new(stage, layout->w, layout->acc);
     reduced->rates = sl_new_vector(stage);
 
-    sl_entries entries = {0};
-    for (int k = 0; k < shape->count; k++) {
-        const int row = sl_reduced_row(layout, shape->row[k]), column = column_of(layout, shape->column[k]);
-        const bool is_curvature = shape->row[k] >= layout->lam && shape->column[k] < layout->acc;
-        if (row < 0 || row >= reduced->size || column >= reduced->size || is_curvature) continue;
-        sl_entries_add(stage->arena, &entries, row, column);
-        SL_PUSH(stage->arena, reduced->source, k);
+    for (int k = 0, algebraic = -1; k < shape->count; k++) {
+        const int i = shape->row[k], j = shape->column[k];
+        algebraic += i >= layout->w && j >= layout->w;
+        const bool is_curvature = i >= layout->lam && j < layout->acc, is_mass = i >= layout->acc && j >= layout->acc;
+        const sl_reduced_entry entry = {
+            .row = sl_reduced_row(layout, i), .source = k, .algebraic_source = is_mass ? algebraic : -1};
+        if (entry.row >= 0 && !is_curvature) add_entry(reduced, entry, j);
     }
+    sl_arena *scratch = sl_arena_child(stage->arena);
+    sl_entries places = {0};
+    SL_EACH (entry, reduced->entries) sl_entries_add(scratch, &places, entry->row, entry->column);
     for (int i = first_with_unit_diagonal(layout); i < layout->w; i++)
-        sl_entries_add(stage->arena, &entries, i - layout->v, i - layout->v);
-    reduced->lu = sl_lu_new(stage->arena, reduced->size, &entries, &stage->counters);
+        sl_entries_add(scratch, &places, i - layout->v, i - layout->v);
+    reduced->lu = sl_lu_new(stage->arena, reduced->size, &places, &stage->counters);
+    sl_arena_free(scratch);
     return reduced;
+}
+
+sl_status sl_reduced_prepare(sl_reduced *reduced, double t, double *x) {
+    const sl_stage *stage = reduced->stage;
+    if (stage->system->needs_reactions) return sl_block_solve(stage->algebraic_block, t, x);
+    sl_fill(stage->layout.lam - stage->layout.acc, x + stage->layout.acc, 0);
+    return SL_OK;
 }
 
 sl_status sl_reduced_forces(sl_reduced *reduced, double t, double *x, double *out) {
     const sl_layout *layout = &reduced->stage->layout;
-    sl_fill(layout->lam - layout->acc, x + layout->acc, 0);
     SL_TRY(sl_block_solve(reduced->w_block, t, x));
     SL_TRY(sl_rates(reduced->stage, t, x, reduced->rates));
     for (int i = first_with_unit_diagonal(layout); i < layout->lam; i++) out[column_of(layout, i)] = reduced->rates[i];
     return SL_OK;
 }
 
-sl_status sl_reduced_factor(sl_reduced *reduced, double t, double h, const double *x) {
+sl_status sl_reduced_linearise(sl_reduced *reduced, double t, const double *x) {
     sl_stage *stage = reduced->stage;
-    const int *columns = stage->system->shape[SL_JACOBIAN].column;
+    const int plain = sl_plain_count(&stage->layout), *columns = stage->system->shape[SL_JACOBIAN].column;
     SL_TRY(sl_jacobian(stage, SL_JACOBIAN, t, x, reduced->jacobian));
-    double *value = reduced->lu->values;
-    SL_EACH (k, reduced->source) {
-        const double factor = columns[*k] < stage->layout.v ? h * h : columns[*k] < stage->layout.acc ? h : 1;
-        *value++ = -factor * reduced->jacobian[*k];
+    SL_EACH (entry, reduced->entries) {
+        const int column = columns[entry->source], part = (column - plain) % 4;
+        entry->slope = reduced->jacobian[entry->source];
+        if (entry->kind == SL_BY_POSITION && column >= plain)
+            entry->slope *= sl_quaternion_slope(x + column - part, part, (entry->column - plain) % 3);
     }
-    sl_fill(reduced->lu->entry_count - reduced->source.count, value, 1);
+    return SL_OK;
+}
+
+sl_status sl_reduced_renew_masses(sl_reduced *reduced, double t, const double *x, bool *changed) {
+    *changed = false;
+    if (reduced->stage->layout.lam == reduced->stage->layout.acc) return SL_OK;
+    SL_TRY(sl_jacobian(reduced->stage, SL_ALGEBRAIC_JACOBIAN, t, x, reduced->jacobian));
+    SL_EACH (entry, reduced->entries) {
+        if (entry->algebraic_source < 0) continue;
+        *changed |= entry->slope != reduced->jacobian[entry->algebraic_source];
+        entry->slope = reduced->jacobian[entry->algebraic_source];
+    }
+    return SL_OK;
+}
+
+sl_status sl_reduced_factor(sl_reduced *reduced, double h) {
+    sl_stage *stage = reduced->stage;
+    const double factor[] = {
+        [SL_BY_POSITION] = h * h, [SL_BY_STATE] = h, [SL_BY_ACCELERATION] = 1, [SL_BY_MULTIPLIER] = 1};
+    double *value = reduced->lu->values;
+    SL_EACH (entry, reduced->entries) *value++ = -factor[entry->kind] * entry->slope;
+    sl_fill(reduced->lu->entry_count - reduced->entries.count, value, 1);
     const sl_status status = sl_factor(stage, reduced->lu, stage->layout.v);
     if (status == SL_FAILED && reduced->lu->singular_column >= reduced->first_constraint)
-        stage->trouble.index += stage->layout.v;
+        stage->trouble.index += sl_velocity_count(&stage->layout);
     return status;
 }
 
-void sl_reduced_add_product(const sl_reduced *reduced, double factor, const double *change, int count, double *out) {
-    const sl_shape *shape = &reduced->stage->system->shape[SL_JACOBIAN];
-    SL_EACH (k, reduced->source)
-        if (shape->column[*k] < count)
-            out[sl_reduced_row(&reduced->stage->layout, shape->row[*k])] +=
-                factor * reduced->jacobian[*k] * change[shape->column[*k]];
+void sl_reduced_add_product(const sl_reduced *reduced, sl_derivative_kind kind, double factor, const double *vector,
+                            double *out) {
+    SL_EACH (entry, reduced->entries)
+        if (entry->kind == kind && entry->row < reduced->first_constraint)
+            out[entry->row] += factor * entry->slope * vector[entry->column];
 }
 
-void sl_reduced_constraint_side(sl_stage *stage, double t, double h, const double *x, double *out) {
-    const int count = sl_constraint_count(&stage->layout);
-    if (count > 0) sl_evaluate(stage, SL_CONSTRAINTS, t, x, stage->work[0]);
-    for (int i = 0; i < count; i++) out[i] = -stage->work[0][i] / h - stage->work[0][count + i];
-}
+void sl_reduced_step(const sl_reduced *reduced, double t, double h, double *b, double *x) {
+    const sl_stage *stage = reduced->stage;
+    const sl_layout *layout = &stage->layout;
+    const int count = sl_constraint_count(layout), first = reduced->first_constraint;
+    double *v = x + layout->v, *misses = stage->work[0];
+    if (stage->system->needs_reactions) sl_reduced_add_product(reduced, SL_BY_ACCELERATION, -1, x + layout->acc, b);
+    sl_reduced_add_product(reduced, SL_BY_POSITION, h, v, b);
+    for (int i = 0; i < first; i++) b[i] *= h;
+    /* -g/h pulls back what has drifted off. */
+    if (count > 0) sl_evaluate(stage, SL_CONSTRAINTS, t, x, misses);
+    for (int i = 0; i < count; i++) b[first + i] = -misses[i] / h - misses[count + i];
 
-void sl_reduced_advance(const sl_reduced *reduced, double h, const double *change, double *x) {
-    const int n = reduced->stage->layout.v;
-    sl_add_scaled(reduced->first_constraint, x + n, 1, change);
-    sl_add_scaled(n, x, h, x + n);
+    sl_lu_solve(reduced->lu, b);
+    sl_add_scaled(first, v, 1, b);
+    sl_move(layout, x, h, v);
+    sl_add_scaled(count, x + layout->lam, 1 / h, b + first);
 }

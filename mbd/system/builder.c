@@ -110,12 +110,17 @@ static void derive_jacobian(sl_builder *b, sl_function rates, sl_function jacobi
     sl_entries entries = {0};
     sl_partials gradient = {0};
     for (int i = first; i < b->roots[rates].count; i++) {
+        bool lacks_diagonal = i >= b->system->layout.lam;
         sl_gradient(b->graph, b->roots[rates].at[i], &gradient);
         SL_EACH (partial, gradient) {
             if (b->position[partial->variable] < first) continue;
             sl_entries_add(b->system->arena, &entries, i, b->position[partial->variable]);
             SL_PUSH(b->model->arena, b->roots[jacobian], partial->node);
+            lacks_diagonal &= b->position[partial->variable] != i;
         }
+        if (!lacks_diagonal) continue;
+        sl_entries_add(b->system->arena, &entries, i, i);
+        SL_PUSH(b->model->arena, b->roots[jacobian], SL_ZERO);
     }
     b->system->shape[jacobian] = (sl_shape){.row = entries.row.at, .column = entries.column.at};
 }

@@ -1,0 +1,189 @@
+/* Each correction d solves
+ *
+ *     [ M   G^T    ] [ d ]   [  0 ]
+ *     [ G  -eps I  ] [ . ] = [ -g ]
+ *
+ * With eps = 0 that is Newton's method in the metric of M. With eps > 0 it is Levenberg and Marquardt's, which takes
+ * redundant rows in its stride and, where rows conflict, shares the miss among just those. */
+#include "integrators/constraints/assemble.h"
+
+#include "integrators/rotation.h"
+#include "support/number.h"
+#include <string.h>
+
+typedef struct sl_assembler {
+    sl_lu *lu;
+    sl_ints source; /* The entry of the Jacobian behind each entry of M, and behind each pair of G and G^T. */
+    const sl_kept_velocity *kept;
+    int kept_count;
+    double *change, *best, *best_scale;
+} assembler;
+
+static assembler *assembler_new(sl_stage *stage, const sl_kept_velocity *kept, int kept_count) {
+    const sl_layout *layout = &stage->layout;
+    const sl_shape *shape = &stage->system->shape[SL_ALGEBRAIC_JACOBIAN];
+    sl_arena *scratch = sl_arena_child(stage->arena);
+    assembler *a = SL_NEW(stage->arena, assembler, 1);
+    *a = (assembler){NULL, {0}, kept, kept_count, sl_new_vector(stage), sl_new_vector(stage), sl_new_vector(stage)};
+    sl_entries entries = {0};
+    for (int k = 0; k < shape->count; k++) {
+        const int i = shape->row[k] - layout->acc, j = shape->column[k] - layout->acc;
+        if (i < 0 || j < 0 || shape->column[k] >= layout->lam) continue;
+        SL_PUSH(stage->arena, a->source, k);
+        sl_entries_add(scratch, &entries, i, j);
+        if (shape->row[k] >= layout->lam) sl_entries_add(scratch, &entries, j, i);
+    }
+    for (int i = 0; i < layout->mu - layout->acc; i++) sl_entries_add(scratch, &entries, i, i);
+    for (int k = 0; k < 9 * kept_count; k++)
+        sl_entries_add(scratch, &entries, kept[k / 9].first + k / 3 % 3, kept[k / 9].first + k % 3);
+    a->lu = sl_lu_new(stage->arena, layout->mu - layout->acc, &entries, SL_NEW(stage->arena, sl_counters, 1));
+    sl_arena_free(scratch);
+    return a;
+}
+
+static void make_assembler(sl_arena *arena, void *context) {
+    sl_stage *stage = context;
+    (void)arena;
+    if (!stage->rows->assembler) stage->rows->assembler = assembler_new(stage, NULL, 0);
+}
+
+static double unit_of(const sl_stage *stage, int velocity) {
+    return velocity < sl_plain_count(&stage->layout) ? stage->rows->unit : 1;
+}
+
+/* Fills in the matrix without dimensions: the largest mass is 1, and none is quite 0. With eps = 0, dormant rows are
+ * left out. */
+static sl_status factor(const sl_stage *stage, const assembler *a, double eps) {
+    const sl_shape *shape = &stage->system->shape[SL_ALGEBRAIC_JACOBIAN];
+    const sl_constraint_rows *rows = stage->rows;
+    const int acc = stage->layout.acc, n = sl_velocity_count(&stage->layout);
+    double heaviest = 1e-300, *value = a->lu->values;
+    SL_EACH (k, a->source)
+        if (shape->row[*k] == shape->column[*k])
+            heaviest = sl_max(heaviest, -rows->jacobian[*k] * pow(unit_of(stage, shape->row[*k] - acc), 2));
+    SL_EACH (k, a->source) {
+        const int i = shape->row[*k] - acc;
+        const double entry = -rows->jacobian[*k] * unit_of(stage, shape->column[*k] - acc);
+        if (i < n) {
+            *value++ = entry * unit_of(stage, i) / heaviest;
+        } else {
+            value[0] = value[1] = eps == 0 && stage->dormant[i - n] ? 0 : entry / rows->scale[i - n];
+            value += 2;
+        }
+    }
+    for (int i = 0; i < n; i++) *value++ = 1e-13;
+    for (int i = 0; i < rows->count; i++) *value++ = rows->off[i] || (eps == 0 && stage->dormant[i]) ? -1 : -eps;
+    for (int k = 0; k < 9 * a->kept_count; k++)
+        *value++ = 1e11 * a->kept[k / 9].direction[k / 3 % 3] * a->kept[k / 9].direction[k % 3];
+    return sl_lu_factor(a->lu);
+}
+
+static const double *correction(const sl_stage *stage, const assembler *a, const double *misses) {
+    const int n = sl_velocity_count(&stage->layout);
+    sl_fill(n, a->change, 0);
+    for (int i = 0; i < stage->rows->count; i++) a->change[n + i] = -misses[i];
+    sl_lu_solve(a->lu, a->change);
+    for (int i = 0; i < n; i++) a->change[i] *= unit_of(stage, i);
+    return a->change;
+}
+
+/* The sum of the squared misses, with each row weighed as it was at the best point. */
+static double total_miss(const sl_constraint_rows *rows, const double *scale) {
+    double sum = 0;
+    for (int i = 0; i < rows->count; i++) sum += pow(rows->misses[i] * rows->scale[i] / scale[i], 2);
+    return sum;
+}
+
+/* Keeps a correction that lessens the misses. A turn of more than half a radian might reach another assembly. */
+static sl_status try_correction(sl_stage *stage, double t, double eps, double *x) {
+    const sl_layout *layout = &stage->layout;
+    const sl_constraint_rows *rows = stage->rows;
+    const assembler *a = rows->assembler;
+    const double before = total_miss(rows, rows->scale);
+    sl_copy(layout->v, a->best, x);
+    sl_copy(rows->count, a->best_scale, rows->scale);
+    SL_TRY(factor(stage, a, eps));
+    const double *change = correction(stage, a, rows->misses);
+    sl_move(layout, x, 1 / sl_max(1, 2 * sl_largest(3 * layout->turns, change + sl_plain_count(layout))), change);
+    if (sl_measure_rows(stage, t, x) == SL_OK && total_miss(rows, a->best_scale) < before) return SL_OK;
+    sl_copy(layout->v, x, a->best);
+    SL_TRY(sl_measure_rows(stage, t, x));
+    return SL_FAILED;
+}
+
+sl_status sl_assemble_positions(sl_stage *stage, double t, double *x) {
+    const sl_constraint_rows *rows = stage->rows;
+    SL_TRY(sl_measure_rows(stage, t, x));
+    double miss = sl_largest(rows->count, rows->misses), damping = 1e-4;
+    for (int iteration = 0; iteration < 300 && miss > 0.03 * SL_CONSTRAINT_TOLERANCE && damping < 1e12; iteration++) {
+        SL_TRY(sl_try(stage->arena, make_assembler, stage, NULL));
+        const sl_status status = try_correction(stage, t, sl_max(damping * sl_min(miss, 1), 1e-13), x);
+        if (status == SL_NO_MEMORY) return status;
+        const double before = miss;
+        miss = sl_largest(rows->count, rows->misses);
+        if (miss < SL_CONSTRAINT_TOLERANCE && miss > 0.9 * before) break;
+        damping = status == SL_OK ? sl_max(damping / 4, 1e-8) : damping * 10;
+    }
+    return miss < SL_CONSTRAINT_TOLERANCE ? SL_OK : sl_fail(stage, SL_CONFLICT, -1);
+}
+
+sl_status sl_check_dormant_rates(sl_stage *stage, double t, const double *x) {
+    const sl_constraint_rows *rows = stage->rows;
+    if (stage->dormant_count == 0) return SL_OK;
+    SL_TRY(sl_measure_rows(stage, t, x));
+    if (sl_largest_miss(stage, true, true) <= 100 * SL_CONSTRAINT_TOLERANCE * sl_speed(stage, x) + 1e-12) return SL_OK;
+    SL_TRY(sl_try(stage->arena, make_assembler, stage, NULL));
+    SL_TRY(factor(stage, rows->assembler, 1e-9));
+    /* The multipliers are the misses that remain, divided by eps. */
+    const double *multipliers =
+        correction(stage, rows->assembler, rows->misses + rows->count) + sl_velocity_count(&stage->layout);
+    sl_copy(rows->count, rows->misses, multipliers);
+    return sl_fail(stage, SL_CONFLICT, -1);
+}
+
+sl_status sl_assemble_velocities(sl_stage *stage, double t, double *x, const sl_kept_velocity *kept, int count) {
+    const sl_constraint_rows *rows = stage->rows;
+    const assembler *a = NULL;
+    for (int iteration = 0; iteration < 20; iteration++) {
+        SL_TRY(sl_measure_rows(stage, t, x));
+        if (sl_largest_miss(stage, true, false) <= 1e-13 * sl_speed(stage, x)) break;
+        if (!a) a = assembler_new(stage, kept, count);
+        if (factor(stage, a, 0) != SL_OK) return sl_fail(stage, SL_SINGULAR, -1);
+        sl_add_scaled(sl_velocity_count(&stage->layout), x + stage->layout.v, 1,
+                      correction(stage, a, rows->misses + rows->count));
+    }
+    return SL_OK;
+}
+
+sl_row_list sl_list_rows(const sl_stage *stage, const bool *marked) {
+    enum { MOST_NAMED = 4 };
+    const char *const *names = stage->system->row_names + stage->layout.lam, *named[MOST_NAMED], *last = "";
+    sl_row_list list = {.first_named = 0};
+    int count = 0;
+    for (int i = sl_constraint_count(&stage->layout) - 1; i >= 0; i--) {
+        if (!marked[i] || strcmp(names[i], last) == 0) continue;
+        last = names[i];
+        if (count == 0) list.first_named = i;
+        if (count < MOST_NAMED) named[count] = last;
+        count++;
+    }
+    for (int i = 0; i < count && i <= MOST_NAMED; i++) {
+        const size_t used = strlen(list.text);
+        if (i == MOST_NAMED)
+            sl_print(list.text + used, sizeof list.text - used, " and %d more", count - i);
+        else
+            sl_print(list.text + used, sizeof list.text - used, "%s%.80s",
+                     i == 0           ? ""
+                     : i == count - 1 ? " and "
+                                      : ", ",
+                     named[i]);
+    }
+    return list;
+}
+
+sl_row_list sl_list_conflict(const sl_stage *stage) {
+    const sl_constraint_rows *rows = stage->rows;
+    const double worst = sl_largest(rows->count, rows->misses);
+    for (int i = 0; i < rows->count; i++) rows->spare[i] = fabs(rows->misses[i]) > 0.01 * worst;
+    return sl_list_rows(stage, rows->spare);
+}

@@ -1,0 +1,30 @@
+/* Putting a mechanism together from values that may be far off, and with constraints that may be redundant. */
+#pragma once
+#include "integrators/constraints/rows.h"
+
+/* Moves q as little as it can, until all constraints hold. If they cannot, it fails with SL_CONFLICT and leaves the
+ * least misses that it found in stage->rows. */
+sl_status sl_assemble_positions(sl_stage *stage, double t, double *x);
+
+/* After a projection: fails in the same way if a dormant row asks for other velocities than the rest allow. */
+sl_status sl_check_dormant_rates(sl_stage *stage, double t, const double *x);
+
+/* A component of three neighbouring velocities that is to be kept if at all possible. */
+typedef struct {
+    int first; /* Counted among the velocities. */
+    double direction[3];
+} sl_kept_velocity;
+
+/* Moves v onto the rows that are awake by the least change, sparing those components. It may throw. */
+sl_status sl_assemble_velocities(sl_stage *stage, double t, double *x, const sl_kept_velocity *kept, int count);
+
+/* The names of the marked rows, each once and the last first: "a, b and c". */
+typedef struct {
+    char text[400];
+    int first_named; /* Its constraint's number. */
+} sl_row_list;
+
+sl_row_list sl_list_rows(const sl_stage *stage, const bool *marked);
+
+/* After SL_CONFLICT: the rows that take part in it. */
+sl_row_list sl_list_conflict(const sl_stage *stage);
