@@ -107,5 +107,5 @@ sl_load_options sl_settings_given(const sl_arguments *arguments) {
         settings[i] = (sl_setting){sl_substring(arguments->arena, given.at[i], equals - given.at[i]),
                                    number_from(arguments->arena, "--set", equals + 1)};
     }
-    return (sl_load_options){sizeof(sl_load_options), settings, given.count, SL_EVAL_AUTO};
+    return (sl_load_options){.size = sizeof(sl_load_options), .settings = settings, .setting_count = given.count};
 }

@@ -33,12 +33,12 @@ void sl_print_outcome_json(const sl_outcome *outcome) {
 void sl_print_outcome(const sl_outcome *outcome) {
     enum { MOST_VALUES = 20, MOST_EVENTS = 8 };
     const sl_system *system = outcome->system;
-    const int count = sl_system_value_count(system) - system->alias_count;
+    const int count = sl_featured_count(system);
     printf("%s with %s: %s at t = %.10g, in %.3g ms\n", outcome->model, outcome->stepper, status_name(outcome),
            sl_solver_time(outcome->solver), 1e3 * outcome->seconds);
     for (int i = 0; i < count && i < MOST_VALUES; i++)
-        printf("  %-16s % .10g\n", (system->value_labels ? system->value_labels : system->value_names)[i],
-               sl_solver_values(outcome->solver)[i]);
+        printf("  %-16s % .10g\n", sl_featured_label(system, i),
+               sl_solver_values(outcome->solver)[sl_featured(system, i)]);
     if (count > MOST_VALUES) printf("  and %d more; -o or --json gives them all\n", count - MOST_VALUES);
     int events = 0;
     for (double t = 0; sl_solver_event(outcome->solver, events, &t); events++)

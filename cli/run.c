@@ -36,19 +36,19 @@ static void warn(session *s, const char *text) {
     SL_PUSH(s->arena, s->outcome.warnings, text);
 }
 
-static sl_eval eval_given(const sl_arguments *arguments) {
-    static const char *const names[] = {
-        [SL_EVAL_AUTO] = "auto", [SL_EVAL_INTERPRETED] = "interpreted", [SL_EVAL_COMPILED] = "compiled"};
-    const char *given = sl_given(arguments, "--eval");
+/* The number of the option's value among its three choices. The first is the default. */
+static int choice_given(const sl_arguments *arguments, const char *option, const char *second, const char *third) {
+    const char *given = sl_given(arguments, option), *names[] = {"auto", second, third};
     for (int i = 0; i < SL_COUNT(names); i++)
         if (!given || sl_same(given, names[i])) return i;
-    sl_throw(arguments->arena, SL_INVALID, "--eval is auto, interpreted or compiled, not '%s'", given);
+    sl_throw(arguments->arena, SL_INVALID, "%s is auto, %s or %s, not '%s'", option, second, third, given);
 }
 
 static void load(session *s) {
     sl_outcome *o = &s->outcome;
     sl_load_options options = sl_settings_given(s->arguments);
-    options.eval = eval_given(s->arguments);
+    options.eval = choice_given(s->arguments, "--eval", "interpreted", "compiled");
+    options.formulation = choice_given(s->arguments, "--formulation", "symbolic", "numeric");
     o->system = sl_own_system(s->arena, sl_system_load_with(o->model, &options, &o->error), &o->error);
     o->solver = sl_own_solver(s->arena, o->system, o->stepper, &o->error);
     if (!o->solver) sl_throw(s->arena, o->error.status, "%s", o->error.message);
@@ -225,6 +225,7 @@ static const sl_option options[] = {
     {"--plot", NULL, "FILE", "draw it, as SVG or PNG by the file's ending"},
     {"--json", NULL, NULL, "print the end of the run as one JSON object"},
     {"--eval", NULL, "HOW", "auto, interpreted or compiled (default: auto)"},
+    {"--formulation", NULL, "HOW", "auto, symbolic or numeric, for bodies and joints (default: auto)"},
     {"--repeat", NULL, "N", "solve N times, and report the fastest"},
     {"--max-steps", NULL, "N", "end after N steps (default: only if the pace is hopeless)"},
     {0},

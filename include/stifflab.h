@@ -41,6 +41,13 @@ typedef enum {
     SL_EVAL_COMPILED     /* Compile at once. Without a compiler: interpret, and leave a warning. */
 } sl_eval;
 
+/* How the equations of a deck's bodies and joints are made. The results agree to rounding. */
+typedef enum {
+    SL_FORMULATION_AUTO,     /* Whichever is quicker for that many joints. */
+    SL_FORMULATION_SYMBOLIC, /* The whole mechanism is one expression graph. */
+    SL_FORMULATION_NUMERIC   /* Matrices are assembled at every step, from one kernel for each kind of element. */
+} sl_formulation;
+
 typedef struct {
     const char *name; /* A parameter, or a state whose start value is meant. */
     double value;
@@ -51,6 +58,7 @@ typedef struct {
     const sl_setting *settings;
     int setting_count;
     sl_eval eval;
+    sl_formulation formulation;
 } sl_load_options;
 
 /* `model` is a catalogue name or the path of a model file. NULL on failure. */

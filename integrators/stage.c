@@ -29,6 +29,12 @@ void sl_stage_open(sl_stage *stage, const sl_system *system, sl_arena *arena, bo
     stage->rows = sl_constraint_rows_new(stage);
 }
 
+void sl_stage_open_at_start(sl_stage *stage, const sl_system *system, sl_arena *arena) {
+    *stage = (sl_stage){.rtol = 1e-6, .atol = 1e-9, .origin = system->plan.t0};
+    sl_stage_open(stage, system, arena, false);
+    sl_copy(system->parameter_count, stage->parameters, system->parameters);
+}
+
 /* A trial point may lie a little beyond a held switch, as in "if x > 0 then sqrt(x)", or a little below a state's floor
  * of zero. The model has a value there all the same: let the switches follow the point, and lift it to the floor. */
 static void evaluate_beyond_edge(sl_stage *stage, sl_function rates, double t, const double *x, double *out) {

@@ -62,6 +62,9 @@ typedef struct sl_stage {
 
 void sl_stage_open(sl_stage *stage, const sl_system *system, sl_arena *arena, bool stabilised);
 
+/* A stage for looking at a system as it starts, with no solver. Its times count from the start. */
+void sl_stage_open_at_start(sl_stage *stage, const sl_system *system, sl_arena *arena);
+
 /* A zeroed vector as long as x. For set-up only. */
 double *sl_new_vector(sl_stage *stage);
 

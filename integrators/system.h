@@ -1,7 +1,7 @@
 /* The one kind of system that every stepper steps:
  *
- *     q' = N(q) v      M(t,q) v' = f(t,q,v,z,w) - G^T lam      0 = g(t,q,z)      z' = r(t,q,v,z,w)      0 =
- * a(t,q,v,z,w)
+ *     q' = N(q) v      M(t,q) v' = f(t,q,v,z,w) - G^T lam      0 = g(t,q,z)
+ *     z' = r(t,q,v,z,w)      0 = a(t,q,v,z,w)
  *
  * Any part may be empty, and a row of g may be on velocities. N is the identity but for quaternions (rotation.h).
  * All unknowns stand in one vector, x = (q, v, z, w, acc, lam, mu), and F(t, x) has a row for each. The rows of q, v
@@ -95,8 +95,7 @@ typedef struct {
 /* How to draw the model. A spring network needs none of this. */
 typedef struct {
     SL_LIST(sl_stroke) strokes;
-    int up;          /* The axis that points up in a picture of three dimensions. */
-    bool is_guessed; /* The model does not say what it looks like. */
+    int up; /* The axis that points up in a picture of three dimensions. */
 } sl_sketch;
 
 typedef struct { /* Makes one solver's working data. `parameters` receives the place of its copy of the parameters. */
@@ -128,14 +127,17 @@ struct sl_system {
     int first_shown; /* The entries of SL_VALUES before this one are not reported. */
     const char *const *value_names;
     int alias_count;                 /* The last so many values repeat earlier ones under their labels. */
+    sl_ints featured;                /* The values that a summary or a plot shows, if not all of them. */
     const char *const *value_labels; /* What people call each value; NULL if they go by their names. */
 
     bool lacks_jacobian, lacks_time_rates; /* Differences stand in for them. */
     bool algebraically_linear;             /* F is linear in w, acc and lam. */
     bool needs_reactions; /* It has no rates without its constraints: formulas read acc or lam, or M is singular. */
     bool compiled;
-    sl_ints velocity_rows; /* The constraints on velocities. Their g is 0. */
-    double length;         /* The size of its rigid bodies, against which turning and shifting are weighed; or 0. */
+    sl_formulation formulation; /* The one that was taken. */
+    long operations;            /* The size of its equations: the operations in F, its Jacobians and the constraints. */
+    sl_ints velocity_rows;      /* The constraints on velocities. Their g is 0. */
+    double length; /* The size of its rigid bodies, against which turning and shifting are weighed; or 0. */
     sl_sketch sketch;
     const struct sl_network *network; /* Set if the system is particles and springs alone. */
 
@@ -158,6 +160,19 @@ sl_system *sl_system_make(sl_system_filler *fill, const void *context, sl_error 
 
 /* The layout of a system with no algebraic unknowns. */
 sl_layout sl_plain_layout(int coordinates, int first_order_states);
+
+/* The values for a summary or a plot: how many, and the number of each. */
+static inline int sl_featured_count(const sl_system *system) {
+    return system->featured.count > 0 ? system->featured.count : sl_system_value_count(system) - system->alias_count;
+}
+
+static inline int sl_featured(const sl_system *system, int k) {
+    return system->featured.count > 0 ? system->featured.at[k] : k;
+}
+
+static inline const char *sl_featured_label(const sl_system *system, int k) {
+    return (system->value_labels ? system->value_labels : system->value_names)[sl_featured(system, k)];
+}
 
 static inline int sl_constraint_count(const sl_layout *layout) { return layout->mu - layout->lam; }
 static inline int sl_velocity_count(const sl_layout *layout) { return layout->z - layout->v; }

@@ -1,12 +1,13 @@
 #include "mbd/readers.h"
 
-#include "mbd/system/builder.h"
+#include "mbd/bodies/formulation.h"
 
-void sl_read_system(sl_system *system, const sl_source *source, sl_settings *settings, sl_eval eval) {
+void sl_read_system(sl_system *system, const sl_source *source, sl_settings *settings, const sl_load_options *options) {
     sl_arena *scratch = sl_arena_child(system->arena);
     sl_model *model = sl_model_new(system, scratch, settings, source);
+    sl_mechanism *mechanism = NULL;
     if (sl_ends_with(source->name, ".xml"))
-        sl_read_deck(model, source);
+        mechanism = sl_read_deck(model, source);
     else if (sl_ends_with(source->name, ".mech"))
         sl_read_mech(model, source);
     else if (sl_ends_with(source->name, ".ode"))
@@ -14,6 +15,10 @@ void sl_read_system(sl_system *system, const sl_source *source, sl_settings *set
     else
         sl_refuse(scratch, model->place, "the format is not known; a model file ends in .mech, .ode or .xml");
     sl_settings_check_used(scratch, settings, system->name);
-    sl_build_system(model, eval);
+    system->formulation = mechanism ? sl_formulate(mechanism, options->formulation) : SL_FORMULATION_SYMBOLIC;
+    sl_builder builder = sl_derive_rows(model);
+    sl_build_system(&builder, options->eval);
+    if (system->formulation == SL_FORMULATION_NUMERIC) sl_assemble_from_kernels(mechanism, &builder);
+    if (mechanism) sl_find_start(mechanism, &builder);
     sl_arena_free(scratch);
 }

@@ -1,10 +1,10 @@
 /* The model formats. Each reader fills in a model, or throws with the place and the cause. */
 #pragma once
-#include "mbd/model/model.h"
+#include "mbd/bodies/mechanism.h"
 
-void sl_read_deck(sl_model *model, const sl_source *source);
+sl_mechanism *sl_read_deck(sl_model *model, const sl_source *source); /* Its bodies are yet to be formulated. */
 void sl_read_ode(sl_model *model, const sl_source *source);
 void sl_read_mech(sl_model *model, const sl_source *source);
 
 /* Chooses the reader by the file's ending, and builds the system. */
-void sl_read_system(sl_system *system, const sl_source *source, sl_settings *settings, sl_eval eval);
+void sl_read_system(sl_system *system, const sl_source *source, sl_settings *settings, const sl_load_options *options);

@@ -78,7 +78,7 @@ static void fill(sl_system *system, const void *context) {
         const char *text = problem ? sl_embedded(problem->path) : r->text, *name = problem ? problem->path : r->model;
         sl_read_system(system,
                        text ? sl_source_new(scratch, name, text, (int)strlen(text)) : sl_source_read(scratch, name),
-                       settings, r->options.eval);
+                       settings, &r->options);
     }
     sl_arena_free(scratch);
 }

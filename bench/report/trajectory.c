@@ -7,7 +7,7 @@
 enum { MOST_ROWS = 8000, TEXT_CURVES = 3 };
 
 sl_trajectory sl_trajectory_new(const sl_system *system) {
-    const int distinct = sl_system_value_count(system) - system->alias_count;
+    const int distinct = sl_featured_count(system);
     return (sl_trajectory){
         .system = system, .curves = distinct < SL_MOST_CURVES ? distinct : SL_MOST_CURVES, .stride = 1};
 }
@@ -29,7 +29,8 @@ void sl_trajectory_add(sl_arena *arena, sl_trajectory *trajectory, double t, con
         trajectory->rows.count -= 1 + trajectory->curves;
     trajectory->offered++;
     SL_PUSH(arena, trajectory->rows, t);
-    for (int i = 0; i < trajectory->curves; i++) SL_PUSH(arena, trajectory->rows, values[i]);
+    for (int i = 0; i < trajectory->curves; i++)
+        SL_PUSH(arena, trajectory->rows, values[sl_featured(trajectory->system, i)]);
 }
 
 /* Time goes on a logarithmic axis if a quarter of the points lie in the first millionth of the run. */
@@ -66,8 +67,8 @@ static void add_curve(sl_text *script, const sl_trajectory *trajectory, int k, c
         script,
         "set title %s offset 0,-0.7\nset yrange [%.15g:%.15g]\nset ytics %g\nplot $run using 1:%d with lines %s "
         "notitle\n",
-        sl_gnuplot_string(script->arena, (system->value_labels ? system->value_labels : system->value_names)[k]),
-        low - margin, high + margin, tick, 2 + k, style);
+        sl_gnuplot_string(script->arena, sl_featured_label(system, k)), low - margin, high + margin, tick, 2 + k,
+        style);
 }
 
 bool sl_is_plot_file(const char *path) { return sl_ends_with(path, ".svg") || sl_ends_with(path, ".png"); }

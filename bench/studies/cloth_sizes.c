@@ -50,7 +50,7 @@ static double distance(const double *a, const double *b) { return hypot(hypot(a[
 static void study_size(sl_bench *bench, int n, bool *hopeless) {
     sl_arena *scratch = sl_arena_child(bench->arena);
     sl_error error;
-    const sl_load_options options = {sizeof options, &(sl_setting){"n", n}, 1, SL_EVAL_AUTO};
+    const sl_load_options options = {.size = sizeof options, .settings = &(sl_setting){"n", n}, .setting_count = 1};
     const sl_system *cloth = sl_own_system(scratch, sl_system_load_with("cloth", &options, &error), &error);
     entrant entrants[STEPPERS];
     for (int i = 0; i < STEPPERS; i++)

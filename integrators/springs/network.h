@@ -53,6 +53,11 @@ static inline void sl_add_pull(const sl_spring *spring, double factor, const dou
     sl_add_scaled(3, SL_TRIPLE(vector, spring->j), -factor, pull);
 }
 
+/* For pictures: up is against gravity, or else z. */
+static inline int sl_upward_axis(const double *gravity) {
+    return sl_largest(3, gravity) > 0 ? sl_largest_at(3, gravity) : 2;
+}
+
 /* Springs, dashpots and gravity; zero on a pin. */
 void sl_network_forces(const sl_network *network, const double *x, double *force);
 

@@ -71,3 +71,49 @@ void sl_check_attributes(const sl_deck *deck, const sl_element *element, const c
     }
     sl_arena_free(scratch);
 }
+
+int sl_choice_attribute(const sl_deck *deck, const sl_element *element, const char *name, const char *choices,
+                        int otherwise) {
+    sl_arena *arena = deck->model->arena;
+    if (otherwise != SL_REQUIRED && !sl_attribute_of(element, name)) return otherwise;
+    const sl_attribute *attribute = sl_required_attribute(deck, element, name);
+    const sl_strings words = sl_split(arena, choices, " ");
+    for (int i = 0; i < words.count; i++)
+        if (sl_attribute_is(deck, element, name, words.at[i])) return i;
+    sl_refuse(arena, value_place(attribute), "%s with the %s %s is not supported; the choices are %s",
+              sl_title_of(deck, element), attribute->name, attribute->value.text,
+              sl_replace(arena, choices, " ", ", "));
+}
+
+void sl_require_expression_type(const sl_deck *deck, const sl_element *element) {
+    const sl_attribute *type = sl_attribute_of(element, "type");
+    if (type && !sl_attribute_is(deck, element, "type", "EXPRESSION"))
+        sl_refuse(deck->model->arena, type->place, "%s of type %s is not supported; only EXPRESSION is", element->name,
+                  type->value.text);
+}
+
+const char *sl_title_of(const sl_deck *deck, const sl_element *element) {
+    const sl_attribute *label = sl_attribute_of(element, "label");
+    sl_text title = sl_text_new(deck->model->arena);
+    sl_text_add(&title, "%s", element->name);
+    if (sl_attribute_of(element, "id")) sl_text_add(&title, " %ld", sl_id_of(deck, element));
+    if (label && label->value.text[0]) sl_text_add(&title, " (%s)", label->value.text);
+    return title.chars;
+}
+
+void sl_register(sl_deck *deck, const sl_element *element, int index) {
+    sl_arena *arena = deck->model->arena;
+    const char *key = sl_format(arena, "%s %ld", element->name, sl_id_of(deck, element));
+    const int other = sl_names_get(&deck->numbered, key);
+    if (other >= 0)
+        sl_refuse(arena, element->place, "there is a %s already, on line %d", key,
+                  sl_place_line(deck->registered.at[other].element->place));
+    sl_names_put(arena, &deck->numbered, key, SL_PUSH(arena, deck->registered, (struct sl_registered){element, index}));
+}
+
+int sl_index_of(const sl_deck *deck, const char *kind, double id) {
+    char key[80];
+    sl_print(key, sizeof key, "%s %.17g", kind, id);
+    const int found = sl_names_get(&deck->numbered, key);
+    return found < 0 ? -1 : deck->registered.at[found].index;
+}

@@ -1,13 +1,6 @@
-/* Control_Diff, Reference_Variable and Post_Request, and the names by which expressions read them. */
+/* Control_Diff and Reference_Variable, and the names by which expressions read them. */
 #include "mbd/deck/deck.h"
 #include <string.h>
-
-static void require_expression_type(const sl_deck *deck, const sl_element *element) {
-    const sl_attribute *type = sl_attribute_of(element, "type");
-    if (type && !sl_attribute_is(deck, element, "type", "EXPRESSION"))
-        sl_refuse(deck->model->arena, type->place, "%s of type %s is not supported; only EXPRESSION is", element->name,
-                  type->value.text);
-}
 
 /* The element's label if that is a plain identifier, else NULL. */
 static const char *plain_label(const sl_element *element) {
@@ -24,24 +17,20 @@ static sl_control *declare(sl_deck *deck, const sl_element *element, const char 
     const sl_control control = {.element = element,
                                 .name = sl_format(arena, "%s(%ld)", function, id),
                                 .title = sl_format(arena, "%s %ld", element->name, id),
+                                .label = plain_label(element),
                                 .variable = -1,
+                                .is_state = sl_same(function, "DIF"),
                                 .implicit = sl_flag_attribute(deck, element, "is_implicit"),
                                 .value = SL_NO_NODE};
-    const int other = sl_names_get(&deck->control_named, control.name);
-    if (other >= 0)
-        sl_refuse(arena, element->place, "there is a %s already, on line %d", control.title,
-                  sl_place_line(deck->controls.at[other].element->place));
+    sl_register(deck, element, deck->controls.count);
     sl_required_attribute(deck, element, "expr");
-    sl_names_put(arena, &deck->control_named, control.name, deck->controls.count);
     const int index = SL_PUSH(arena, deck->controls, control);
     return &deck->controls.at[index];
 }
 
-static bool is_state(const sl_control *control) { return control->name[0] == 'D'; }
-
 static void add_unknown(const sl_deck *deck, sl_control *control, sl_role role) {
     sl_model *model = deck->model;
-    const char *label = plain_label(control->element);
+    const char *label = control->label;
     const double start =
         sl_setting_or(model->settings, control->name, sl_number_attribute(deck, control->element, "ic", 0));
     control->variable =
@@ -56,7 +45,7 @@ static void add_slope(const sl_deck *deck, const sl_control *control) {
 }
 
 void sl_declare_control_diff(sl_deck *deck, const sl_element *element) {
-    require_expression_type(deck, element);
+    sl_require_expression_type(deck, element);
     sl_check_attributes(deck, element, "type expr ic ic_dot is_implicit is_static_hold");
     /* These two matter only in statics and in implicit equations, but a malformed value is wrong anywhere. */
     sl_flag_attribute(deck, element, "is_static_hold");
@@ -67,7 +56,7 @@ void sl_declare_control_diff(sl_deck *deck, const sl_element *element) {
 }
 
 void sl_declare_variable(sl_deck *deck, const sl_element *element) {
-    require_expression_type(deck, element);
+    sl_require_expression_type(deck, element);
     sl_check_attributes(deck, element, "type expr ic is_implicit static_hold dot_form autobalance penalty penalty1");
     const bool has_penalty =
         sl_number_attribute(deck, element, "penalty", 0) != 0 || sl_number_attribute(deck, element, "penalty1", 0) != 0;
@@ -78,28 +67,19 @@ void sl_declare_variable(sl_deck *deck, const sl_element *element) {
     if (control->implicit) add_unknown(deck, control, SL_ALGEBRAIC);
 }
 
-void sl_declare_request(sl_deck *deck, const sl_element *element) {
-    require_expression_type(deck, element);
-    SL_EACH (other, deck->requests)
-        if (sl_id_of(deck, *other) == sl_id_of(deck, element))
-            sl_refuse(deck->model->arena, element->place, "there is a Post_Request %ld already",
-                      sl_id_of(deck, element));
-    SL_PUSH(deck->model->arena, deck->requests, element);
-}
-
 /* The unknown that a control's equation determines, a state's slope or a variable itself; SL_NO_NODE if it is explicit.
  */
 static sl_node unknown_of(const sl_deck *deck, const sl_control *control) {
     if (control->variable < 0) return SL_NO_NODE;
     const sl_variable *variable = &deck->model->variables.at[control->variable];
-    return !is_state(control) ? variable->node : variable->partner >= 0 ? variable->row : SL_NO_NODE;
+    return !control->is_state ? variable->node : variable->partner >= 0 ? variable->row : SL_NO_NODE;
 }
 
-/* A state's derivative, or a variable's value. One that comes to read itself becomes an unknown, with an equation. */
-static sl_node value_of(sl_deck *deck, sl_control *control) {
+/* One that comes to read itself becomes an unknown, with an equation. */
+sl_node sl_control_value(sl_deck *deck, sl_control *control) {
     sl_model *model = deck->model;
     if (control->in_progress && unknown_of(deck, control) == SL_NO_NODE) {
-        if (is_state(control))
+        if (control->is_state)
             add_slope(deck, control);
         else
             add_unknown(deck, control, SL_ALGEBRAIC);
@@ -113,7 +93,7 @@ static sl_node value_of(sl_deck *deck, sl_control *control) {
             SL_PUSH(model->arena, model->equations,
                     (sl_equation){control->title, control->element->place,
                                   control->implicit ? control->value : sl_sub(model->graph, control->value, unknown)});
-        else if (is_state(control))
+        else if (control->is_state)
             model->variables.at[control->variable].row = control->value;
     }
     return unknown_of(deck, control) != SL_NO_NODE ? unknown_of(deck, control) : control->value;
@@ -124,21 +104,17 @@ static sl_node read_control(sl_parser *parser, const char *name, const char *whe
     const bool is_variable = sl_same(name, "VARVAL");
     const sl_node argument = sl_parse_arguments(parser, name, where, 1).at[0];
     const double id = sl_fixed_value(deck->model, argument, sl_excerpt_place(&parser->text, where), "an id");
-    const int index = sl_names_get(&deck->control_named,
-                                   sl_format(deck->model->arena, "%s(%.17g)", is_variable ? "VARVAL" : "DIF", id));
-    if (index < 0)
-        sl_parse_error(parser, where, "%s(%.17g): the deck has no %s with that id", name, id,
-                       is_variable ? "Reference_Variable" : "Control_Diff");
+    const char *kind = is_variable ? "Reference_Variable" : "Control_Diff";
+    const int index = sl_index_of(deck, kind, id);
+    if (index < 0) sl_parse_error(parser, where, "%s(%.17g): the deck has no %s with that id", name, id, kind);
     sl_control *control = &deck->controls.at[index];
     if (sl_same(name, "DIF")) return deck->model->variables.at[control->variable].node;
-    return control->implicit ? unknown_of(deck, control) : value_of(deck, control);
+    return control->implicit ? unknown_of(deck, control) : sl_control_value(deck, control);
 }
 
 static sl_node resolve(sl_parser *parser, const char *name, const char *where) {
     static const char unsupported[] =
-        " STEP5 HAVSIN IMPACT BISTOP POLY CHEBY SHF FORSIN FORCOS CUBSPL LINSPL LININT AKISPL ARYVAL "
-        "DX DY DZ DM VX VY VZ VM VR WX WY WZ WM ACCX ACCY ACCZ ACCM WDTX WDTY WDTZ AX AY AZ PSI THETA PHI YAW PITCH "
-        "ROLL FX FY FZ FM TX TY TZ TM MODE ";
+        " STEP5 HAVSIN IMPACT BISTOP POLY CHEBY SHF FORSIN FORCOS CUBSPL LINSPL LININT AKISPL ARYVAL MODE ";
     sl_model *model = parser->scope->model;
     if (sl_same(name, "DIF") || sl_same(name, "DIF1") || sl_same(name, "VARVAL"))
         return read_control(parser, name, where);
@@ -149,46 +125,13 @@ static sl_node resolve(sl_parser *parser, const char *name, const char *where) {
     for (const char *blank = unsupported; blank; blank = strchr(blank + 1, ' '))
         if (sl_starts_with(blank + 1, name) && blank[1 + strlen(name)] == ' ')
             sl_parse_error(parser, where, "%s is not supported", name);
-    return SL_NO_NODE;
+    return sl_parse_marker_function(parser, name, where);
 }
 
 static void offer_names(const sl_parser *parser, sl_guess *guess) {
     static const char *const names[] = {"DIF", "DIF1", "VARVAL", "TIME", "PI"};
-    (void)parser;
+    sl_offer_marker_functions(parser->scope->model->arena, guess);
     for (int i = 0; i < SL_COUNT(names); i++) sl_guess_offer(guess, names[i]);
-}
-
-/* States come first. A label names a value too, unless two elements share it. */
-static void add_outputs(sl_deck *deck) {
-    sl_model *model = deck->model;
-    sl_names uses = {0};
-    sl_names_put(model->arena, &uses, "t", 1);
-    SL_EACH (control, deck->controls) {
-        const char *label = plain_label(control->element);
-        if (label) sl_names_put(model->arena, &uses, label, sl_names_get(&uses, label) + 1);
-    }
-    for (int states = 1; states >= 0; states--) {
-        SL_EACH (control, deck->controls) {
-            const char *label = plain_label(control->element);
-            if (is_state(control) != states) continue;
-            const sl_node node = states ? model->variables.at[control->variable].node : value_of(deck, control);
-            SL_PUSH(model->arena, model->outputs,
-                    (sl_output){control->name, label && sl_names_get(&uses, label) == 0 ? label : NULL, node});
-        }
-        if (states) model->system->state_count = model->outputs.count;
-    }
-}
-
-static void add_request(sl_deck *deck, const sl_element *request) {
-    sl_model *model = deck->model;
-    for (int slot = 1; slot <= 8; slot++) {
-        const char *name = sl_format(model->arena, "expr%d", slot);
-        const sl_attribute *expression = sl_attribute_of(request, name);
-        if (!expression || !expression->value.text[0] || sl_attribute_is(deck, request, name, "NULL")) continue;
-        const sl_output output = {sl_format(model->arena, "REQ(%ld).%d", sl_id_of(deck, request), slot), NULL,
-                                  sl_parse(&deck->scope, expression->value, NULL)};
-        SL_PUSH(model->arena, model->outputs, output);
-    }
 }
 
 static void warn_of_algebraic_states(const sl_deck *deck) {
@@ -197,21 +140,22 @@ static void warn_of_algebraic_states(const sl_deck *deck) {
     SL_EACH (equation, model->equations) SL_PUSH(model->arena, residuals, equation->residual);
     sl_cone(model->graph, residuals.at, residuals.count, SL_ON_VARIABLE);
     SL_EACH (control, deck->controls)
-        if (control->implicit && is_state(control) && !sl_in_cone(model->graph, unknown_of(deck, control)))
+        if (control->implicit && control->is_state && !sl_in_cone(model->graph, unknown_of(deck, control)))
             sl_model_warn(
                 model, control->element->place,
                 "no implicit equation has the derivative of %s, so it is solved for, and its ic is only a guess",
                 control->name);
 }
 
-void sl_define_controls(sl_deck *deck) {
+void sl_open_deck_scope(sl_deck *deck) {
     deck->scope = (sl_scope){.model = deck->model,
                              .dialect = &sl_deck_dialect,
                              .resolve = resolve,
                              .offer_names = offer_names,
                              .reader = deck};
-    SL_EACH (control, deck->controls) value_of(deck, control);
-    add_outputs(deck);
-    SL_EACH (request, deck->requests) add_request(deck, *request);
+}
+
+void sl_define_controls(sl_deck *deck) {
+    SL_EACH (control, deck->controls) sl_control_value(deck, control);
     warn_of_algebraic_states(deck);
 }

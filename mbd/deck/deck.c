@@ -38,32 +38,49 @@ static void read_simulate(sl_deck *deck, const sl_element *element) {
         sl_positive_attribute(deck, element, "print_interval", steps > 0 ? fabs(plan->t_end - plan->t0) / steps : 0);
 }
 
+/* Motions come last among the parts, so that a joint is never blamed for a conflict that a motion brings. */
+typedef enum { DECLARING, PARTS, MOTIONS, FORMULAS } stage;
+
 typedef struct {
     const char *name;
-    void (*read)(sl_deck *deck,
-                 const sl_element *element); /* NULL: it has no effect on a transient of these elements. */
+    sl_element_reader *read; /* NULL: it has no effect on a transient. */
     enum { ANYWHERE, IN_MODEL, IN_COMMAND } home;
+    stage stage;
 } element_kind;
 
 static const element_kind kinds[] = {
-    {"Control_Diff", sl_declare_control_diff, IN_MODEL},
-    {"Reference_Variable", sl_declare_variable, IN_MODEL},
-    {"Post_Request", sl_declare_request, IN_MODEL},
-    {"Param_Transient", read_transient_parameters, ANYWHERE},
-    {"Simulate", read_simulate, IN_COMMAND},
-    {"Param_Unit", NULL, ANYWHERE},
-    {"Param_Static", NULL, ANYWHERE},
-    {"Param_Simulation", NULL, ANYWHERE},
-    {"Param_Linear", NULL, ANYWHERE},
-    {"Param_FreqResponse", NULL, ANYWHERE},
-    {"Reference_String", NULL, ANYWHERE},
-    {"Post_Graphic", NULL, ANYWHERE},
-    {"H3DOutput", NULL, ANYWHERE},
-    {"ResOutput", NULL, ANYWHERE},
-    {"Messaging", NULL, ANYWHERE},
+    {"Control_Diff", sl_declare_control_diff, IN_MODEL, DECLARING},
+    {"Reference_Variable", sl_declare_variable, IN_MODEL, DECLARING},
+    {"Post_Request", sl_declare_request, IN_MODEL, DECLARING},
+    {"Reference_Marker", sl_declare_marker, IN_MODEL, DECLARING},
+    {"Body_Rigid", sl_declare_body, IN_MODEL, DECLARING},
+    {"Body_Point", sl_declare_body, IN_MODEL, DECLARING},
+    {"Constraint_Joint", sl_read_joint, IN_MODEL, PARTS},
+    {"Constraint_Jprim", sl_read_primitive, IN_MODEL, PARTS},
+    {"Constraint_General", sl_read_general_constraint, IN_MODEL, PARTS},
+    {"Force_SpringDamper", sl_read_spring_damper, IN_MODEL, PARTS},
+    {"Force_Bushing", sl_read_bushing, IN_MODEL, PARTS},
+    {"Force_Scalar_TwoBody", sl_read_scalar_force, IN_MODEL, PARTS},
+    {"Force_Vector_TwoBody", sl_read_two_body_force, IN_MODEL, PARTS},
+    {"Force_Vector_OneBody", sl_read_one_body_force, IN_MODEL, PARTS},
+    {"Motion_Joint", sl_read_joint_motion, IN_MODEL, MOTIONS},
+    {"Motion_Marker", sl_read_marker_motion, IN_MODEL, MOTIONS},
+    {"Force_Gravity", sl_read_gravity, IN_MODEL, FORMULAS},
+    {"Param_Transient", read_transient_parameters, ANYWHERE, DECLARING},
+    {"Simulate", read_simulate, IN_COMMAND, DECLARING},
+    {"Param_Unit", sl_read_units, ANYWHERE, DECLARING},
+    {"Param_Static", NULL, ANYWHERE, DECLARING},
+    {"Param_Simulation", NULL, ANYWHERE, DECLARING},
+    {"Param_Linear", NULL, ANYWHERE, DECLARING},
+    {"Param_FreqResponse", NULL, ANYWHERE, DECLARING},
+    {"Reference_String", NULL, ANYWHERE, DECLARING},
+    {"Post_Graphic", NULL, ANYWHERE, DECLARING},
+    {"H3DOutput", NULL, ANYWHERE, DECLARING},
+    {"ResOutput", NULL, ANYWHERE, DECLARING},
+    {"Messaging", NULL, ANYWHERE, DECLARING},
 };
 
-static void read_element(sl_deck *deck, const sl_element *element, bool in_command) {
+static void read_element(sl_deck *deck, const sl_element *element, bool in_command, stage now) {
     sl_arena *arena = deck->model->arena;
     sl_guess guess = {.typed = element->name};
     for (const element_kind *kind = kinds; kind < kinds + SL_COUNT(kinds); kind++) {
@@ -73,7 +90,7 @@ static void read_element(sl_deck *deck, const sl_element *element, bool in_comma
         if (kind->read && element->children.count > 0)
             sl_refuse(arena, element->children.at[0]->place, "%s cannot stand inside %s", element->children.at[0]->name,
                       element->name);
-        if (kind->read) kind->read(deck, element);
+        if (kind->read && kind->stage == now) kind->read(deck, element);
         return;
     }
     for (int i = 0; i < SL_COUNT(kinds); i++) sl_guess_offer(&guess, kinds[i].name);
@@ -81,27 +98,41 @@ static void read_element(sl_deck *deck, const sl_element *element, bool in_comma
               guess.distance <= 2 ? sl_guess_hint(arena, &guess) : "");
 }
 
-static void read_section(sl_deck *deck, const sl_element *section, bool is_command) {
-    SL_EACH (element, section->children) {
-        if (is_command && sl_same((*element)->name, "Stop")) return;
-        read_element(deck, *element, is_command);
+static void read_sections(sl_deck *deck, const sl_element *root, const char *name, stage now) {
+    const bool is_command = sl_same(name, "Command");
+    SL_EACH (section, root->children) {
+        if (!sl_same((*section)->name, name)) continue;
+        SL_EACH (element, (*section)->children) {
+            if (is_command && sl_same((*element)->name, "Stop")) break;
+            read_element(deck, *element, is_command, now);
+        }
     }
 }
 
-void sl_read_deck(sl_model *model, const sl_source *source) {
-    sl_deck deck = {.model = model};
-    const sl_element *root = sl_read_xml(model->arena, source);
+static const sl_element *read_root(sl_arena *arena, const sl_source *source) {
+    const sl_element *root = sl_read_xml(arena, source);
     if (!sl_same(root->name, "MultiBodySystem"))
-        sl_refuse(model->arena, root->place, "a deck's root element is MultiBodySystem, not %s", root->name);
+        sl_refuse(arena, root->place, "a deck's root element is MultiBodySystem, not %s", root->name);
     SL_EACH (section, root->children) {
         const char *name = (*section)->name;
-        if (sl_same(name, "Model"))
-            read_section(&deck, *section, false);
-        else if (!sl_same(name, "Command") && !sl_same(name, "Messaging"))
-            sl_refuse(model->arena, (*section)->place, "MultiBodySystem holds Model, Command and Messaging, not %s",
-                      name);
+        if (!sl_same(name, "Model") && !sl_same(name, "Command") && !sl_same(name, "Messaging"))
+            sl_refuse(arena, (*section)->place, "MultiBodySystem holds Model, Command and Messaging, not %s", name);
     }
-    SL_EACH (section, root->children)
-        if (sl_same((*section)->name, "Command")) read_section(&deck, *section, true);
+    return root;
+}
+
+sl_mechanism *sl_read_deck(sl_model *model, const sl_source *source) {
+    const sl_element *root = read_root(model->arena, source);
+    sl_deck deck = {.model = model,
+                    .mechanism = sl_mechanism_new(model),
+                    .unwraps_angles = sl_setting_or(model->settings, "unwrap_angles", 0) != 0};
+    read_sections(&deck, root, "Model", DECLARING);
+    read_sections(&deck, root, "Command", DECLARING);
+    sl_define_bodies(&deck);
+    sl_open_deck_scope(&deck);
+    for (stage now = PARTS; now <= FORMULAS; now++) read_sections(&deck, root, "Model", now);
     sl_define_controls(&deck);
+    for (int i = 0; i < deck.parts.count; i++) sl_define_part(&deck, i);
+    sl_define_outputs(&deck);
+    return deck.mechanism;
 }

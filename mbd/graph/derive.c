@@ -12,6 +12,7 @@ static sl_node slope(sl_graph *g, sl_node node, int k) {
     const sl_node a = n.argument[0], b = n.argument[1];
     switch (n.op) {
     case SL_ADD:
+    case SL_WRAP:
     case SL_NONZERO: return SL_ONE;
     case SL_SUB: return sl_constant(g, k == 0 ? 1 : -1);
     case SL_NEG: return sl_constant(g, -1);
@@ -66,9 +67,26 @@ static sl_node chain(sl_graph *g, sl_node node, int k, sl_node incoming, bool gu
     return where_positive ? sl_select(g, test, incoming, SL_ZERO) : sl_select(g, test, SL_ZERO, incoming);
 }
 
+/* Leaves out of the cone the nodes that read no wanted variable. */
+static void narrow_cone(sl_graph *graph, const bool *wanted) {
+    int count = 0;
+    SL_EACH (node, graph->cone) {
+        const sl_node_data n = sl_at(graph, *node);
+        bool reads = n.op == SL_VARIABLE && wanted[n.index];
+        for (int k = 0; k < sl_arity(n.op); k++) reads |= sl_in_cone(graph, n.argument[k]);
+        if (reads)
+            graph->cone.at[count++] = *node;
+        else
+            graph->visited.at[*node] = 0;
+    }
+    graph->cone.count = count;
+}
+
 /* Reverse mode: image holds d root / d node. The cost is that of the root itself, however many variables it reads. */
-void sl_gradient(sl_graph *graph, sl_node root, sl_partials *out) {
-    const sl_nodes cone = sl_cone(graph, &root, 1, SL_ON_VARIABLE | SL_MOVES);
+void sl_gradient_by(sl_graph *graph, sl_node root, const bool *wanted, sl_partials *out) {
+    sl_cone(graph, &root, 1, SL_ON_VARIABLE | SL_MOVES);
+    if (wanted) narrow_cone(graph, wanted);
+    const sl_nodes cone = graph->cone;
     int *adjoint = graph->image.at, *guarded = graph->guarded.at;
     SL_EACH (node, cone) {
         adjoint[*node] = *node == root ? SL_ONE : SL_ZERO;
@@ -89,13 +107,36 @@ void sl_gradient(sl_graph *graph, sl_node root, sl_partials *out) {
     }
 }
 
+static sl_node declared_rate(const sl_graph *graph, sl_node node) {
+    return node < graph->rates.count ? graph->rates.at[node] : SL_NO_NODE;
+}
+
+void sl_declare_rate(sl_graph *graph, sl_node node, sl_node rate) {
+    while (graph->rates.count <= node) SL_PUSH(graph->arena, graph->rates, SL_NO_NODE);
+    if (graph->rates.at[node] == SL_NO_NODE) graph->rates.at[node] = rate;
+}
+
+/* Marks the nodes of the cone that the roots reach without passing a declared rate. */
+static void mark_needed(const sl_graph *graph, const sl_node *roots, int count, int *needed) {
+    SL_EACH (node, graph->cone) needed[*node] = false;
+    for (int i = 0; i < count; i++) needed[roots[i]] = true;
+    for (int i = graph->cone.count - 1; i >= 0; i--) {
+        const sl_node node = graph->cone.at[i];
+        if (!needed[node] || declared_rate(graph, node) != SL_NO_NODE) continue;
+        for (int k = 0; k < sl_arity(sl_at(graph, node).op); k++) needed[sl_at(graph, node).argument[k]] = true;
+    }
+}
+
 /* Forward mode: image holds d node / dt. */
-void sl_differentiate(sl_graph *graph, sl_node *roots, int count, const sl_node *by_variable) {
-    const sl_nodes cone = sl_cone(graph, roots, count, by_variable ? SL_MOVES : SL_MOVES | SL_ON_TIME);
-    int *rate = graph->image.at;
+static void differentiate(sl_graph *graph, sl_node *roots, int count, bool total) {
+    const sl_nodes cone = sl_cone(graph, roots, count, total ? SL_MOVES : SL_MOVES | SL_ON_TIME);
+    int *rate = graph->image.at, *needed = graph->guarded.at;
+    if (total) mark_needed(graph, roots, count, needed);
     SL_EACH (node, cone) {
+        rate[*node] = total ? declared_rate(graph, *node) : SL_NO_NODE;
+        if (total && (!needed[*node] || rate[*node] != SL_NO_NODE)) continue;
         const sl_node_data n = sl_at(graph, *node);
-        sl_node sum = n.op == SL_TIME ? SL_ONE : n.op == SL_VARIABLE && by_variable ? by_variable[n.index] : SL_ZERO;
+        sl_node sum = n.op == SL_TIME ? SL_ONE : SL_ZERO;
         for (int k = 0; k < sl_arity(n.op); k++) {
             if (!sl_in_cone(graph, n.argument[k])) continue;
             const sl_node term = n.op == SL_SCALE && k == 1
@@ -107,3 +148,6 @@ void sl_differentiate(sl_graph *graph, sl_node *roots, int count, const sl_node 
     }
     for (int i = 0; i < count; i++) roots[i] = sl_in_cone(graph, roots[i]) ? rate[roots[i]] : SL_ZERO;
 }
+
+void sl_total_rates(sl_graph *graph, sl_node *roots, int count) { differentiate(graph, roots, count, true); }
+void sl_time_partials(sl_graph *graph, sl_node *roots, int count) { differentiate(graph, roots, count, false); }

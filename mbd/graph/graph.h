@@ -28,6 +28,7 @@ typedef struct {
     sl_arena *arena;
     SL_LIST(sl_node_data) nodes;
     sl_doubles parameters;
+    sl_nodes rates; /* By node, as far as it goes: the declared rate, or SL_NO_NODE. */
     sl_node *table; /* Hashed nodes. */
     int table_size;
     /* For walks. */

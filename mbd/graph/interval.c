@@ -87,6 +87,7 @@ sl_interval sl_enclose(sl_op op, sl_interval a, sl_interval b, sl_interval c, bo
     case SL_COS: return wave(op, a);
     case SL_TAN: return reaches(a, M_PI_2, M_PI) ? unknown : ends(op, a);
     case SL_ATAN2: return b.low > 0 || !has_zero(a) ? corners(op, a, b) : (sl_interval){-M_PI, M_PI};
+    case SL_WRAP: return (sl_interval){-M_PI, M_PI};
     case SL_ABS:
     case SL_COSH: return ends(op, size_of(a));
     case SL_NONZERO: return a.low == 0 ? (sl_interval){DBL_TRUE_MIN, sl_max(a.high, 2.23e-15)} : a;

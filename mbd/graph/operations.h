@@ -31,6 +31,7 @@
     X(LGAMMA, 1, lgamma_r(a, &(int){0})) \
     X(BESSELJ, 2, fabs(a) < 1e4 ? jn((int)a, b) : NAN) \
     X(BESSELY, 2, fabs(a) < 1e4 ? yn((int)a, b) : NAN) \
+    X(WRAP, 1, remainder(a, 6.283185307179586)) /* The same angle, between -pi and pi. */ \
     X(ABS, 1, fabs(a)) \
     X(MIN, 2, a < b || isnan(a) ? a : b) \
     X(MAX, 2, a > b || isnan(a) ? a : b) \

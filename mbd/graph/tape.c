@@ -4,6 +4,7 @@
 #include "mbd/graph/walk.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     int level; /* One more than that of its deepest argument. */
@@ -98,6 +99,32 @@ void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double
         }
     }
     for (int i = 0; i < tape->output_count; i++) out[i] = registers[tape->outputs[i]];
+}
+
+#define AS_LANE_LOOP(name, arity, value)                                                                      \
+    case SL_##name:                                                                                           \
+        for (; next < end; next++, result++) {                                                                \
+            sl_lanes lanes;                                                                                   \
+            for (int k = 0; k < SL_LANES; k++) {                                                              \
+                const double a = registers[next->a][k], b = registers[next->b][k], c = registers[next->c][k]; \
+                (void)b, (void)c;                                                                             \
+                lanes[k] = (value);                                                                           \
+            }                                                                                                 \
+            memcpy(result, lanes, sizeof lanes);                                                              \
+        }                                                                                                     \
+        break;
+
+void sl_tape_run_lanes(const sl_tape *tape, sl_lanes *registers) {
+    const sl_operands *next = tape->operands;
+    const double *p = registers[0];
+    sl_lanes *result = registers + tape->first_result;
+    for (int i = 0; i < tape->runs.count; i++) {
+        const sl_operands *end = next + tape->runs.at[i].count;
+        switch (tape->runs.at[i].op) {
+            SL_OPERATIONS(AS_LANE_LOOP)
+        default: break;
+        }
+    }
 }
 
 typedef struct {

@@ -39,5 +39,11 @@ sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *positi
 
 /* The registers must hold t, x, the parameters and the constants. */
 void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double *out);
+
+/* The same for several sets of registers at once, in the processor's vector units. Such a tape looks up no table. */
+enum { SL_LANES = 8 };
+typedef double sl_lanes[SL_LANES];
+void sl_tape_run_lanes(const sl_tape *tape, sl_lanes *registers);
+
 void sl_tape_enclose(const sl_tape *tape, sl_interval time, const double *registers, const double *p,
                      sl_interval *results, sl_interval *out);

@@ -24,7 +24,38 @@ int sl_add_coordinate(sl_model *model, const char *name, sl_place place) {
     const int v = sl_add_variable(model, sl_format(model->arena, "%s'", name), place, SL_VELOCITY);
     model->variables.at[q].partner = v;
     model->variables.at[q].row = model->variables.at[v].node;
+    sl_declare_rate(model->graph, model->variables.at[q].node, model->variables.at[v].node);
     return q;
+}
+
+int sl_add_acceleration(sl_model *model, int velocity) {
+    const sl_variable old = model->variables.at[velocity];
+    if (old.partner >= 0) return old.partner;
+    const int acc = sl_add_variable(model, sl_format(model->arena, "%s'", old.name), old.place, SL_ACCELERATION);
+    model->variables.at[velocity].partner = acc;
+    model->variables.at[velocity].row = model->variables.at[acc].node;
+    sl_declare_rate(model->graph, old.node, model->variables.at[acc].node);
+    return acc;
+}
+
+double sl_value_at_start(sl_model *model, sl_node node) {
+    sl_graph *graph = model->graph;
+    const sl_nodes cone = sl_cone(graph, &node, 1, 0);
+    sl_arena *scratch = sl_arena_child(model->arena);
+    double *values = SL_NEW(scratch, double, cone.count);
+    for (int i = 0; i < cone.count; i++) {
+        const sl_node_data n = sl_at(graph, cone.at[i]);
+        double a[3] = {0};
+        for (int k = 0; k < sl_arity(n.op); k++) a[k] = values[graph->image.at[n.argument[k]]];
+        graph->image.at[cone.at[i]] = i;
+        values[i] = n.op == SL_VARIABLE   ? model->variables.at[n.index].start
+                    : n.op == SL_TIME     ? model->system->plan.t0
+                    : sl_arity(n.op) == 0 ? n.value
+                                          : sl_operate(n.op, a[0], a[1], a[2], graph->parameters.at);
+    }
+    const double value = values[cone.count - 1];
+    sl_arena_free(scratch);
+    return value;
 }
 
 void sl_make_implicit(sl_model *model, int state, const char *slope_name, double guess) {
@@ -51,6 +82,11 @@ void sl_model_substitute(sl_model *model, const sl_node *by_variable) {
     }
     SL_EACH (equation, model->equations) SL_PUSH(arena, homes, &equation->residual);
     SL_EACH (output, model->outputs) SL_PUSH(arena, homes, &output->node);
+    SL_EACH (point, model->sketch) SL_PUSH(arena, homes, point);
+    SL_EACH (constraint, model->constraints) {
+        SL_PUSH(arena, homes, &constraint->g);
+        SL_PUSH(arena, homes, &constraint->imposed);
+    }
     SL_EACH (event, model->events) {
         SL_PUSH(arena, homes, &event->function);
         SL_PUSH(arena, homes, &event->condition);

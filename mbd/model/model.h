@@ -25,7 +25,8 @@ typedef struct {
     double start;
     int partner;
     bool pinned;          /* A coordinate that never moves, and that formulas see as a constant. */
-    sl_node force;        /* The applied force on a coordinate. */
+    bool turns;           /* A part of a quaternion, or of an angular velocity. The scalar part has no partner. */
+    sl_node force;        /* The applied force that works on a velocity. */
     sl_node row;          /* Its row of F: a derivative, or a residual. Readers give it for first-order states. */
     const char *equation; /* The name of that row, where it is not named after the variable. */
     sl_node stabilised;   /* Its row in the stabilised form, where that differs. */
@@ -40,8 +41,10 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    sl_node g, rate; /* The rate is derived. */
-    sl_node active;  /* 1 or 0. */
+    sl_node g, rate;    /* The rate is derived. */
+    sl_node imposed;    /* What a motion asks g to be. The reaction does not act on what this reads. */
+    sl_node active;     /* 1 or 0. */
+    bool on_velocities; /* g itself reads velocities. */
     int multiplier;
 } sl_constraint;
 
@@ -77,6 +80,8 @@ typedef struct {
     SL_LIST(sl_event) events;
     SL_LIST(sl_output) outputs; /* The states come first: system->state_count of them. */
     sl_node kinetic, potential, dissipation;
+    bool keeps_accelerations;  /* They stay unknowns even if M is diagonal. */
+    sl_nodes sketch;           /* x, y and z of each point of system->sketch. */
     SL_LIST(sl_place) origins; /* Where each of the first nodes was written, for naming switches. */
 } sl_model;
 
@@ -87,6 +92,12 @@ int sl_add_variable(sl_model *model, const char *name, sl_place place, sl_role r
 
 /* A coordinate and, under the next number, its velocity. */
 int sl_add_coordinate(sl_model *model, const char *name, sl_place place);
+
+/* Gives a velocity its acceleration, unless it has one, and returns that variable's number. */
+int sl_add_acceleration(sl_model *model, int velocity);
+
+/* A node's value at the start values of the variables, and at the start time. */
+double sl_value_at_start(sl_model *model, sl_node node);
 
 /* Makes the state's derivative an unknown, for an equation to determine. */
 void sl_make_implicit(sl_model *model, int state, const char *slope_name, double guess);
@@ -106,3 +117,6 @@ void sl_model_warn(sl_model *model, sl_place place, const char *format, ...) SL_
 void sl_reduce_implicit_equations(sl_model *model);
 void sl_match_algebraic_equations(sl_model *model);
 void sl_derive_equations_of_motion(sl_model *model);
+
+/* pairing.c: finds second-order structure among the first-order states. */
+void sl_pair_states(sl_model *model, bool with_accelerations);

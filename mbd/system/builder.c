@@ -10,8 +10,9 @@ static void place(sl_builder *b, int variable) { b->position[variable] = SL_PUSH
 
 /* Each of these returns the place at which the next part of x starts. */
 static int place_role(sl_builder *b, sl_role role) {
-    for (int i = 0; i < b->model->variables.count; i++)
-        if (b->model->variables.at[i].role == role) place(b, i);
+    for (int turns = 0; turns <= 1; turns++)
+        for (int i = 0; i < b->model->variables.count; i++)
+            if (b->model->variables.at[i].role == role && b->model->variables.at[i].turns == turns) place(b, i);
     return b->order.count;
 }
 
@@ -28,13 +29,13 @@ static void lay_out(sl_builder *b) {
     b->position = sl_no_nodes(b->graph, b->model->variables.count);
     layout->v = place_role(b, SL_COORDINATE);
     layout->z = place_partners(b, 0, layout->v, SL_VELOCITY);
+    layout->turns = 2 * layout->v - layout->z;
     layout->w = place_role(b, SL_STATE);
     layout->tested = place_role(b, SL_ALGEBRAIC);
     layout->acc = place_role(b, SL_SLOPE);
     layout->lam = place_partners(b, layout->v, layout->z, SL_ACCELERATION);
     layout->mu = place_role(b, SL_MULTIPLIER);
     layout->total = place_partners(b, layout->lam, layout->mu, SL_STABILISER);
-    if (layout->tested == 0) sl_refuse(b->model->arena, b->model->place, "the model has no differential equation");
 }
 
 static const char *lasting(const sl_builder *b, const char *name) {
@@ -69,8 +70,11 @@ static void collect_rows(sl_builder *b) {
             SL_PUSH(arena, b->roots[SL_STABILISED_RATES],
                     variable->stabilised != SL_NO_NODE ? variable->stabilised : variable->row);
     }
-    SL_EACH (c, b->model->constraints)
-        SL_PUSH(arena, b->roots[SL_CONSTRAINTS], sl_select(b->graph, c->active, c->g, SL_ZERO));
+    SL_EACH (c, b->model->constraints) {
+        const sl_node g = sl_select(b->graph, c->on_velocities ? SL_ZERO : c->active, c->g, SL_ZERO);
+        const int row = SL_PUSH(arena, b->roots[SL_CONSTRAINTS], g);
+        if (c->on_velocities) SL_PUSH(b->system->arena, b->system->velocity_rows, row);
+    }
     SL_EACH (c, b->model->constraints)
         SL_PUSH(arena, b->roots[SL_CONSTRAINTS], sl_select(b->graph, c->active, c->rate, SL_ZERO));
 }
@@ -105,24 +109,34 @@ static void refuse_eliminated(sl_builder *b) {
     }
 }
 
-/* The entries of d rates / dx in the rows and columns from `first` on. */
-static void derive_jacobian(sl_builder *b, sl_function rates, sl_function jacobian, int first) {
+static void add_entry(sl_builder *b, sl_function jacobian, sl_entries *entries, int row, int column, sl_node node) {
+    sl_entries_add(b->system->arena, entries, row, column);
+    SL_PUSH(b->model->arena, b->roots[jacobian], node);
+    b->system->shape[jacobian] = (sl_shape){entries->row.count, entries->row.at, entries->column.at};
+}
+
+static void derive_jacobian(sl_builder *b, sl_function rates, sl_function jacobian) {
     sl_entries entries = {0};
     sl_partials gradient = {0};
-    for (int i = first; i < b->roots[rates].count; i++) {
+    for (int i = 0; i < b->roots[rates].count; i++) {
         bool lacks_diagonal = i >= b->system->layout.lam;
         sl_gradient(b->graph, b->roots[rates].at[i], &gradient);
         SL_EACH (partial, gradient) {
-            if (b->position[partial->variable] < first) continue;
-            sl_entries_add(b->system->arena, &entries, i, b->position[partial->variable]);
-            SL_PUSH(b->model->arena, b->roots[jacobian], partial->node);
+            add_entry(b, jacobian, &entries, i, b->position[partial->variable], partial->node);
             lacks_diagonal &= b->position[partial->variable] != i;
         }
-        if (!lacks_diagonal) continue;
-        sl_entries_add(b->system->arena, &entries, i, i);
-        SL_PUSH(b->model->arena, b->roots[jacobian], SL_ZERO);
+        if (lacks_diagonal) add_entry(b, jacobian, &entries, i, i, SL_ZERO);
     }
-    b->system->shape[jacobian] = (sl_shape){.row = entries.row.at, .column = entries.column.at};
+}
+
+void sl_derive_jacobians(sl_builder *b) {
+    derive_jacobian(b, SL_RATES, SL_JACOBIAN);
+    derive_jacobian(b, SL_STABILISED_RATES, SL_STABILISED_JACOBIAN);
+    const sl_shape *whole = &b->system->shape[SL_JACOBIAN];
+    sl_entries entries = {0};
+    for (int k = 0; k < whole->count; k++)
+        if (whole->row[k] >= b->system->layout.w && whole->column[k] >= b->system->layout.w)
+            add_entry(b, SL_ALGEBRAIC_JACOBIAN, &entries, whole->row[k], whole->column[k], b->roots[SL_JACOBIAN].at[k]);
 }
 
 static bool is_algebraically_linear(sl_builder *b) {
@@ -133,26 +147,30 @@ static bool is_algebraically_linear(sl_builder *b) {
     return true;
 }
 
-void sl_build_system(sl_model *model, sl_eval eval) {
+sl_builder sl_derive_rows(sl_model *model) {
     sl_reduce_implicit_equations(model);
     sl_match_algebraic_equations(model);
     sl_derive_equations_of_motion(model);
-
     sl_builder b = {.model = model, .system = model->system, .graph = model->graph};
     lay_out(&b);
-    describe_unknowns(&b);
     collect_rows(&b);
-    collect_values(&b);
-    sl_find_non_negative(&b);
-    sl_build_watchers(&b);
-    sl_find_divisors(&b);
-    refuse_eliminated(&b);
+    return b;
+}
 
-    derive_jacobian(&b, SL_RATES, SL_JACOBIAN, 0);
-    derive_jacobian(&b, SL_STABILISED_RATES, SL_STABILISED_JACOBIAN, 0);
-    derive_jacobian(&b, SL_RATES, SL_ALGEBRAIC_JACOBIAN, b.system->layout.w);
-    b.system->algebraically_linear = is_algebraically_linear(&b);
-    SL_EACH (row, b.roots[SL_RATES]) SL_PUSH(model->arena, b.roots[SL_TIME_RATES], *row);
-    sl_differentiate(b.graph, b.roots[SL_TIME_RATES].at, b.roots[SL_TIME_RATES].count, NULL);
-    sl_build_evaluator(&b, eval);
+void sl_build_system(sl_builder *b, sl_eval eval) {
+    sl_model *model = b->model;
+    if (b->system->layout.tested == 0) sl_refuse(model->arena, model->place, "the model has no differential equation");
+    describe_unknowns(b);
+    collect_values(b);
+    b->roots[SL_SKETCH] = model->sketch;
+    sl_find_non_negative(b);
+    sl_build_watchers(b);
+    sl_find_divisors(b);
+    refuse_eliminated(b);
+
+    sl_derive_jacobians(b);
+    b->system->algebraically_linear = is_algebraically_linear(b);
+    SL_EACH (row, b->roots[SL_RATES]) SL_PUSH(model->arena, b->roots[SL_TIME_RATES], *row);
+    sl_time_partials(b->graph, b->roots[SL_TIME_RATES].at, b->roots[SL_TIME_RATES].count);
+    sl_build_evaluator(b, eval);
 }

@@ -11,8 +11,14 @@ typedef struct {
     sl_nodes roots[SL_FUNCTION_COUNT];
 } sl_builder;
 
-/* Fills in model->system. */
-void sl_build_system(sl_model *model, sl_eval eval);
+/* Derives the model's equations and lays out its unknowns: the roots of F, in both forms, and of the constraints. */
+sl_builder sl_derive_rows(sl_model *model);
+
+/* Fills in the rest of model->system. */
+void sl_build_system(sl_builder *builder, sl_eval eval);
+
+/* One stage of that: the roots and shapes of the three Jacobians. */
+void sl_derive_jacobians(sl_builder *builder);
 
 /* watchers.c: makes F read its switches from parameters, and lists them with the events, jumps and forcings. */
 void sl_build_watchers(sl_builder *builder);

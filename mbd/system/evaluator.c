@@ -101,6 +101,8 @@ void sl_build_evaluator(sl_builder *b, sl_eval eval) {
     p->break_even = eval == SL_EVAL_AUTO ? break_even(p) : INFINITY;
     for (int f = 0; f < SL_FUNCTION_COUNT; f++) system->shape[f].count = b->roots[f].count;
 
+    for (int f = 0; f < COMPILED_COUNT; f++) system->operations += p->tapes[f].length;
+
     double *parameters = SL_NEW(system->arena, double, b->graph->parameters.count);
     sl_copy(b->graph->parameters.count, parameters, b->graph->parameters.at);
     system->parameters = parameters;

@@ -29,8 +29,8 @@ static range find_range(sl_reader *reader, const sl_excerpt *line) {
     for (const char *open = strchr(line->text, '['); open; open = strchr(open + 1, '[')) {
         const char *close = closing_bracket(reader, line, open), *dots = memmem(open, close - open, "..", 2);
         if (!dots) continue;
-        const range next = {true, index_value(reader, sl_part(reader, line, open + 1, dots), NULL),
-                            index_value(reader, sl_part(reader, line, dots + 2, close), NULL)};
+        const range next = {true, index_value(reader, sl_piece(reader, line, open + 1, dots), NULL),
+                            index_value(reader, sl_piece(reader, line, dots + 2, close), NULL)};
         if (found.exists && (next.first != found.first || next.last != found.last))
             sl_refuse(reader->arena, sl_excerpt_place(line, open), "a line can have only one range");
         if (next.last - next.first >= MOST_STATEMENTS)
@@ -48,7 +48,7 @@ static const char *pasted_index(sl_reader *reader, const sl_excerpt *line, const
     const bool is_range = memmem(open, close - open, "..", 2),
                ends_name = open > line->text && sl_name_length(open - 1) > 0;
     const long index = is_range && j ? lround(sl_at(reader->graph, j->node).value)
-                                     : index_value(reader, sl_part(reader, line, open + 1, close), j);
+                                     : index_value(reader, sl_piece(reader, line, open + 1, close), j);
     if (index < 0 && ends_name)
         sl_refuse(reader->arena, sl_excerpt_place(line, open),
                   "this index comes to %ld; a name cannot have a negative one", index);

@@ -9,10 +9,10 @@ static sl_items split_actions(const sl_reader *reader, const sl_excerpt *text, s
     const char *open = strrchr(text->text, '{'), *close = open ? strchr(open, '}') : NULL;
     if (!close || close[1])
         sl_refuse(reader->arena, sl_start_of(text), "an event ends with its actions in braces, as {x=0; y=y+1}");
-    *before = sl_part(reader, text, text->text, open);
+    *before = sl_piece(reader, text, text->text, open);
     sl_items actions = {0};
     for (const char *at = open + 1; at < close; at += strcspn(at, ";}") + 1) {
-        const sl_excerpt action = sl_part(reader, text, at, at + strcspn(at, ";}"));
+        const sl_excerpt action = sl_piece(reader, text, at, at + strcspn(at, ";}"));
         if (action.text[0]) SL_PUSH(reader->arena, actions, sl_take_word(reader, &action, "="));
     }
     return actions;
@@ -112,7 +112,7 @@ static void define_global(sl_reader *reader, const sl_item *statement) {
     if (!sl_parse_number(sign.name, &direction) || (direction != 0 && fabs(direction) != 1))
         sl_refuse(reader->arena, sign.place, "`global` is followed by 1, -1 or 0, not '%s'", sign.name);
     if (sign.value.text[0] == '{' && sl_ends_with(sign.value.text, "}"))
-        sign.value = sl_part(reader, &sign.value, sign.value.text + 1, strrchr(sign.value.text, '}'));
+        sign.value = sl_piece(reader, &sign.value, sign.value.text + 1, strrchr(sign.value.text, '}'));
     const sl_node function = sl_read_formula(reader, &sign.value, NULL);
     if (direction == 0 && function != SL_T)
         sl_model_warn(
@@ -160,7 +160,7 @@ static void define_event(sl_reader *reader, const sl_item *statement) {
             sl_refuse(reader->arena, event.place, "there is an event '%s' already", event.name);
 
     const char *word_if = find_condition(direction.value.text);
-    const sl_excerpt function = sl_part(reader, &direction.value, direction.value.text, word_if);
+    const sl_excerpt function = sl_piece(reader, &direction.value, direction.value.text, word_if);
     event.function = sl_read_formula(reader, &function, NULL);
     if (*word_if) {
         const sl_excerpt condition = sl_rest(reader, &direction.value, word_if + 2);

@@ -6,18 +6,18 @@
 
 enum { MOST_INCLUDES = 100 };
 
-sl_excerpt sl_part(const sl_reader *reader, const sl_excerpt *text, const char *from, const char *to) {
+sl_excerpt sl_piece(const sl_reader *reader, const sl_excerpt *text, const char *from, const char *to) {
     return sl_excerpt_part(reader->arena, text, from, to);
 }
 
 sl_excerpt sl_rest(const sl_reader *reader, const sl_excerpt *text, const char *from) {
-    return sl_part(reader, text, from, strchr(from, '\0'));
+    return sl_piece(reader, text, from, strchr(from, '\0'));
 }
 
 sl_item sl_take_word(const sl_reader *reader, const sl_excerpt *text, const char *enders) {
     const char *end = text->text;
     while (*end && !sl_is_blank(*end) && !strchr(enders, *end)) end++;
-    return (sl_item){sl_part(reader, text, text->text, end).text, sl_start_of(text), sl_rest(reader, text, end)};
+    return (sl_item){sl_piece(reader, text, text->text, end).text, sl_start_of(text), sl_rest(reader, text, end)};
 }
 
 static const char *after_blanks(const char *at) { return at + strspn(at, " \t"); }
@@ -53,8 +53,8 @@ sl_items sl_split_list(const sl_reader *reader, const sl_excerpt *text) {
             sl_refuse(reader->arena, sl_excerpt_place(text, at),
                       "a number stands where a name should; decimals take a point, not a comma");
         SL_PUSH(reader->arena, items,
-                (sl_item){sl_part(reader, text, at, name_end).text, sl_excerpt_place(text, at),
-                          sl_part(reader, text, value, end)});
+                (sl_item){sl_piece(reader, text, at, name_end).text, sl_excerpt_place(text, at),
+                          sl_piece(reader, text, value, end)});
         at = end;
     }
     return items;
@@ -128,7 +128,7 @@ const sl_source *sl_read_beside(sl_reader *reader, const sl_excerpt *name) {
 static sl_excerpt without_comment(const sl_reader *reader, const sl_excerpt *raw) {
     const char *start = after_blanks(raw->text), *end = strchrnul(start, '#');
     const bool is_remark = *start == '"' || (*start == '%' && !strchr("[#", *after_blanks(start + 1)));
-    return sl_part(reader, raw, start, is_remark ? start : end);
+    return sl_piece(reader, raw, start, is_remark ? start : end);
 }
 
 void sl_read_lines(sl_reader *reader, const sl_source *source, sl_excerpts *lines) {

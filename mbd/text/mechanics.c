@@ -39,8 +39,9 @@ static void add_force(sl_reader *reader, const sl_item *item) {
     const sl_symbol *symbol = sl_require_symbol(reader, item->name, item->place);
     if (symbol->kind != SL_IS_STATE || reader->model->variables.at[symbol->variable].role != SL_COORDINATE)
         sl_refuse(reader->arena, item->place, "a force acts on a coordinate, and '%s' is none", item->name);
-    const sl_node force = read_term(reader, item, reader->model->variables.at[symbol->variable].force);
-    reader->model->variables.at[symbol->variable].force = force;
+    const int velocity = reader->model->variables.at[symbol->variable].partner;
+    const sl_node force = read_term(reader, item, reader->model->variables.at[velocity].force);
+    reader->model->variables.at[velocity].force = force;
 }
 
 static void require_coordinates(sl_reader *reader, const sl_item *item) {
@@ -108,13 +109,7 @@ void sl_declare_constraint(sl_reader *reader, const sl_item *statement) {
 
 sl_node sl_parse_rate(sl_parser *parser, const char *where) {
     sl_reader *reader = parser->scope->reader;
-    const sl_model *model = reader->model;
-    sl_node node = sl_parse_bracketed(parser);
+    const sl_node node = sl_parse_bracketed(parser);
     require_positions(reader, node, sl_excerpt_place(&parser->text, where), "rate()");
-    while (reader->velocities.count < model->variables.count) {
-        const sl_variable *variable = &model->variables.at[reader->velocities.count];
-        SL_PUSH(reader->arena, reader->velocities, variable->role == SL_COORDINATE ? variable->row : SL_ZERO);
-    }
-    sl_differentiate(reader->graph, &node, 1, reader->velocities.at);
-    return node;
+    return sl_rate_of(reader->graph, node);
 }

@@ -55,7 +55,8 @@ static sl_node seen_as(sl_reader *reader, const sl_variable *variable) {
 }
 
 static void add_force(sl_reader *reader, int particle, int axis, sl_node force) {
-    coordinate(reader, particle, axis)->force = sl_add(reader->graph, coordinate(reader, particle, axis)->force, force);
+    sl_variable *velocity = coordinate(reader, particle, axis) + 1;
+    velocity->force = sl_add(reader->graph, velocity->force, force);
 }
 
 static void define_mass(sl_reader *reader, const sl_item *item) {
@@ -161,8 +162,22 @@ void sl_declare_gravity(sl_reader *reader, const sl_item *statement) {
     sl_defer(reader, SL_FORMULAS, define_gravity, *statement);
 }
 
+/* The particles are the sketch's first points. */
+static void sketch_particles(sl_reader *reader) {
+    sl_system *system = reader->model->system;
+    for (int i = 0; i < reader->network->particles.count; i++) {
+        sl_node point[3];
+        for (int axis = 0; axis < 3; axis++) point[axis] = coordinate(reader, i, axis)->node;
+        sl_add_sketch_point(reader, point);
+    }
+    SL_EACH (spring, reader->network->springs)
+        SL_PUSH(system->arena, system->sketch.strokes, (sl_stroke){spring->i, spring->j, -1});
+    system->sketch.up = sl_upward_axis(reader->network->gravity);
+}
+
 void sl_finish_particles(sl_reader *reader) {
     const int count = reader->network->particles.count;
+    sketch_particles(reader);
     for (int i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
             add_force(reader, i, axis, sl_mul(reader->graph, reader->particle_masses.at[i], reader->gravity[axis]));

@@ -5,7 +5,7 @@
  *     statements.c   what each statement declares; the rest of its work is put off as a task
  *     symbols.c      the meaning of each name, worked out when it is first read
  *     forms.c        names inside formulas
- *     mechanics.c, particles.c, events.c, tables.c, options.c: the statements of each topic */
+ *     mechanics.c, particles.c, drawing.c, events.c, tables.c, options.c: the statements of each topic */
 #pragma once
 #include "mbd/formula/formula.h"
 #include "support/names.h"
@@ -73,7 +73,7 @@ struct sl_reader {
     sl_names symbol_named, constraint_named, particle_named, output_named;
     SL_LIST(sl_deferred) tasks[SL_PHASES];
     const sl_symbol *defining; /* The fixed quantity whose formula is being read. */
-    sl_nodes velocities;       /* By variable, for rate(). */
+
     bool in_array_line;
     long statement_count;
     int event_count, files_read;
@@ -83,6 +83,7 @@ struct sl_reader {
     sl_nodes particle_masses;
     sl_node gravity[3];
     bool has_gravity, is_more_than_springs;
+    sl_ints drawings; /* Where each `draw` stands in its file. */
 
     struct {
         double total, dt, every;
@@ -99,7 +100,7 @@ void sl_defer(sl_reader *reader, sl_phase phase, sl_statement *run, sl_item item
 /* lines.c */
 void sl_read_lines(sl_reader *reader, const sl_source *source, sl_excerpts *lines);
 const sl_source *sl_read_beside(sl_reader *reader, const sl_excerpt *name); /* A file that the model names. */
-sl_excerpt sl_part(const sl_reader *reader, const sl_excerpt *text, const char *from, const char *to);
+sl_excerpt sl_piece(const sl_reader *reader, const sl_excerpt *text, const char *from, const char *to);
 sl_excerpt sl_rest(const sl_reader *reader, const sl_excerpt *text, const char *from);
 
 /* Takes the first word off the text. A word ends at a blank or at one of `enders`. */
@@ -147,6 +148,10 @@ sl_node sl_parse_rate(sl_parser *parser, const char *where);
 /* particles.c */
 sl_statement sl_declare_particle, sl_declare_pin, sl_declare_spring, sl_declare_gravity;
 void sl_finish_particles(sl_reader *reader);
+
+/* drawing.c */
+sl_statement sl_declare_drawing;
+int sl_add_sketch_point(sl_reader *reader, const sl_node *point); /* Returns its number. */
 
 /* events.c */
 sl_statement sl_declare_global, sl_declare_event;

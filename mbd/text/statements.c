@@ -57,7 +57,7 @@ static void define_equation(sl_reader *reader, const sl_item *item) {
     const char *text = item->value.text, *equals = text;
     while (*equals && (*equals != '=' || equals[1] == '=' || (equals > text && strchr("<>=!", equals[-1])))) equals++;
     if (!*equals) sl_refuse(reader->arena, item->place, "an equation is written LEFT = RIGHT");
-    const sl_excerpt left = sl_part(reader, &item->value, text, equals),
+    const sl_excerpt left = sl_piece(reader, &item->value, text, equals),
                      right = sl_rest(reader, &item->value, equals + 1);
     const sl_node first = sl_read_formula(reader, &left, NULL),
                   residual = sl_sub(reader->graph, sl_read_formula(reader, &right, NULL), first);
@@ -115,7 +115,7 @@ static void declare_equation(sl_reader *reader, const sl_item *item) {
 static sl_item split_definition(const sl_reader *reader, const sl_excerpt *text) {
     const char *equals = strchr(text->text, '=');
     if (!equals || equals == text->text) sl_refuse(reader->arena, sl_start_of(text), "expected NAME=FORMULA");
-    return (sl_item){sl_part(reader, text, text->text, equals).text, sl_start_of(text),
+    return (sl_item){sl_piece(reader, text, text->text, equals).text, sl_start_of(text),
                      sl_rest(reader, text, equals + 1)};
 }
 
@@ -166,6 +166,7 @@ static const keyword keywords[] = {
     {"pin", NULL, sl_declare_pin, NULL},
     {"spring", NULL, sl_declare_spring, NULL},
     {"gravity", NULL, sl_declare_gravity, NULL},
+    {"draw", NULL, sl_declare_drawing, NULL},
     {"gate", NULL, NULL, "'gate' declares a logic gate, which is not supported"},
 };
 

@@ -91,7 +91,7 @@ TEST(faults_are_refused_with_place_and_cause) {
     const char *cases[][2] = {
         {"<Control_Diff id='1' expr='1 + DIF(4711)'/>", "d.xml:3:32: DIF(4711): the deck has no Control_Diff"},
         {"<Control_Diff id='1' expr='1 +\n  &#32;WOBBLE(2)'/>", "d.xml:4:8: there is no function 'WOBBLE'"},
-        {"<Control_Diff id='1' expr='VX(1)'/>", "VX is not supported"},
+        {"<Control_Diff id='1' expr='VX(1)'/>", "no Reference_Marker with the id 1"},
         {"<Control_Diff id='1' expr='2^3'/>", "**"},
         {"<Control_Diff id='1' expr='1D3'/>", "degrees"},
         {"<Control_Diff id='1' expr='STEP(1,2)'/>", "takes 5 arguments"},

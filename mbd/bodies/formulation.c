@@ -1,0 +1,90 @@
+#include "mbd/bodies/formulation.h"
+
+/* Newton and Euler:  m (g - a)  and  -J w' - w x J w  balance all other forces. */
+static void add_inertia(const sl_mechanism *mechanism, const sl_body *body) {
+    sl_model *model = mechanism->model;
+    sl_graph *g = model->graph;
+    const sl_vec falling = sl_vec_sub(g, mechanism->gravity, sl_rates_of_nodes(model, body->state.velocity));
+    sl_add_forces(model, body->state.velocity, sl_vec_scale(g, sl_constant(g, body->mass), falling));
+    if (body->kind != SL_RIGID_BODY) return;
+    sl_vec inertia[3];
+    for (int k = 0; k < 3; k++) inertia[k] = sl_vec_constant(g, body->inertia[k]);
+    const sl_vec w = sl_nodes_of(model, body->state.spin), gyroscopic = sl_vec_cross(g, sl_in_axes(g, inertia, w), w);
+    sl_add_forces(model, body->state.spin,
+                  sl_vec_sub(g, gyroscopic, sl_in_axes(g, inertia, sl_rates_of_nodes(model, body->state.spin))));
+}
+
+static bool has_singular_mass(const sl_body *body) {
+    const double(*j)[3] = body->inertia, trace = j[0][0] + j[1][1] + j[2][2];
+    double normal[3];
+    sl_cross(j[0], j[1], normal);
+    return body->mass == 0 || (body->kind == SL_RIGID_BODY && sl_dot(3, normal, j[2]) <= 1e-13 * pow(trace, 3));
+}
+
+static bool reads_reactions(sl_model *model, const sl_nodes *formulas) {
+    sl_cone(model->graph, formulas->at, formulas->count, SL_ON_VARIABLE);
+    SL_EACH (variable, model->variables)
+        if ((variable->role == SL_ACCELERATION || variable->role == SL_MULTIPLIER) &&
+            sl_in_cone(model->graph, variable->node))
+            return true;
+    return false;
+}
+
+/* This must see the model before the bodies' inertia is among its forces. */
+static void find_need_of_reactions(const sl_mechanism *mechanism) {
+    sl_model *model = mechanism->model;
+    sl_nodes formulas = {0};
+    for (int k = 0; k < 3; k++) SL_PUSH(model->arena, formulas, mechanism->gravity.at[k]);
+    SL_EACH (variable, model->variables)
+        SL_PUSH(model->arena, formulas, variable->role == SL_STATE ? variable->row : variable->force);
+    SL_EACH (equation, model->equations) SL_PUSH(model->arena, formulas, equation->residual);
+    bool needs = reads_reactions(model, &formulas);
+    SL_EACH (body, mechanism->bodies) needs |= body->kind != SL_GROUND && has_singular_mass(body);
+    model->system->needs_reactions = needs;
+    SL_EACH (output, model->outputs) SL_PUSH(model->arena, formulas, output->node);
+    model->keeps_accelerations |= needs || model->constraints.count > 0 || reads_reactions(model, &formulas);
+}
+
+/* The longest arm from a centre of mass to a marker that a part uses, but not tiny beside the whole mechanism. */
+static double typical_length(const sl_mechanism *mechanism) {
+    double longest = 0, extent = 0;
+    SL_EACH (part, mechanism->parts)
+        for (int end = 0; end < 2; end++) {
+            const sl_marker *marker = &mechanism->markers.at[end ? part->j : part->i];
+            if (marker->body != 0) longest = sl_max(longest, sl_largest(3, marker->pose.origin));
+        }
+    SL_EACH (body, mechanism->bodies) extent = sl_max(extent, sl_largest(3, body->start.origin));
+    return longest > 0 ? sl_max(longest, 1e-3 * extent) : 1;
+}
+
+/* From about this many joints on, kernels are quicker both to set up and to run; see the benchmark's report. Without
+ * any constraint they cost a mass matrix that the symbolic form divides out, and pay only in setting up a large model.
+ */
+static sl_formulation quicker_formulation(const sl_mechanism *mechanism) {
+    enum { JOINTS = 8, FORCES = 200 };
+    int kernels = 0;
+    SL_EACH (part, mechanism->parts) kernels += part->has_kernel;
+    return kernels >= (mechanism->model->constraints.count > 0 ? JOINTS : FORCES) ? SL_FORMULATION_NUMERIC
+                                                                                  : SL_FORMULATION_SYMBOLIC;
+}
+
+sl_formulation sl_formulate(sl_mechanism *mechanism, sl_formulation wanted) {
+    sl_model *model = mechanism->model;
+    if (mechanism->bodies.count == 1 && mechanism->parts.count == 0) return SL_FORMULATION_SYMBOLIC;
+    find_need_of_reactions(mechanism);
+    const sl_formulation taken = sl_make_network(mechanism)      ? SL_FORMULATION_SYMBOLIC
+                                 : wanted == SL_FORMULATION_AUTO ? quicker_formulation(mechanism)
+                                                                 : wanted;
+    SL_EACH (part, mechanism->parts) {
+        if (taken == SL_FORMULATION_NUMERIC && part->has_kernel) continue;
+        const sl_body_state bodies[] = {sl_body_of(mechanism, part->i)->state, sl_body_of(mechanism, part->j)->state};
+        sl_apply_effect(model, part, sl_effect_of(mechanism, part), bodies, sl_marker_frame(mechanism, part->i).r);
+    }
+    model->keeps_accelerations |= taken == SL_FORMULATION_NUMERIC;
+    find_need_of_reactions(mechanism);
+    SL_EACH (body, mechanism->bodies)
+        if (body->kind != SL_GROUND) add_inertia(mechanism, body);
+    model->system->length = typical_length(mechanism);
+    sl_sketch_mechanism(mechanism);
+    return taken;
+}

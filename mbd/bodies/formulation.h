@@ -1,0 +1,20 @@
+/* From a mechanism to a system. */
+#pragma once
+#include "mbd/bodies/mechanism.h"
+#include "mbd/system/builder.h"
+
+/* Adds the bodies' inertia and the parts to the model, and returns the formulation that it took. The numeric one leaves
+ * out the parts that have kernels. */
+sl_formulation sl_formulate(sl_mechanism *mechanism, sl_formulation wanted);
+
+/* assembly.c: makes the built system add up the kernels of those parts. */
+void sl_assemble_from_kernels(const sl_mechanism *mechanism, const sl_builder *builder);
+
+/* start.c: moves the built system's start onto its constraints, or refuses a mechanism that cannot run. */
+void sl_find_start(const sl_mechanism *mechanism, const sl_builder *builder);
+
+/* network.c: if the mechanism is point bodies and springs alone, gives the system that network and returns true. */
+bool sl_make_network(const sl_mechanism *mechanism);
+
+/* sketch.c */
+void sl_sketch_mechanism(const sl_mechanism *mechanism);
