@@ -133,6 +133,7 @@ struct sl_system {
     bool lacks_jacobian, lacks_time_rates; /* Differences stand in for them. */
     bool algebraically_linear;             /* F is linear in w, acc and lam. */
     bool needs_reactions; /* It has no rates without its constraints: formulas read acc or lam, or M is singular. */
+    bool is_driven;       /* A constraint reads time or a first-order state. */
     bool compiled;
     sl_formulation formulation; /* The one that was taken. */
     long operations;            /* The size of its equations: the operations in F, its Jacobians and the constraints. */

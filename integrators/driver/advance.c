@@ -207,6 +207,9 @@ static sl_status take_step(sl_solver *solver) {
         if (stage->rows && (status == SL_FAILED || (!stage->adaptive && sl_velocities_jump(solver, solver->x_trial))) &&
             sl_starts_coasting(solver, h))
             return stop_for_restart(solver, sl_time_at(solver, solver->run.t));
+        if (status == SL_OK && solver->stepper->view == SL_REDUCED && stage->system->is_driven &&
+            sl_is_out_of_reach(solver, solver->run.t + h, solver->x_trial))
+            return sl_explain_failure(solver, SL_FAILED, true);
         if (status == SL_OK) {
             accept_step(solver, h, error);
             if (fabs(h) == room) solver->run.t = t_end;

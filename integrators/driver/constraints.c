@@ -109,3 +109,19 @@ bool sl_is_locked(sl_solver *solver) {
     stage->trouble = trouble;
     return is_locked;
 }
+
+/* A linearised step always has a solution, even where the constraints have none. So whenever their miss has doubled,
+ * see that they can be met. */
+bool sl_is_out_of_reach(sl_solver *solver, double t, const double *x) {
+    sl_stage *stage = &solver->stage;
+    double *misses = stage->work[0], miss = 0;
+    sl_evaluate(stage, SL_CONSTRAINTS, t, x, misses);
+    for (int i = 0; i < stage->rows->count; i++) miss = sl_max(miss, fabs(misses[i]) / stage->rows->scale[i]);
+    if (miss <= 2 * solver->run.checked_miss + 10 * tolerance) {
+        solver->run.checked_miss = sl_min(solver->run.checked_miss, miss);
+        return false;
+    }
+    solver->run.checked_miss = miss;
+    sl_copy(stage->layout.total, solver->x_crossing, x);
+    return sl_assemble_positions(stage, t, solver->x_crossing) == SL_FAILED && stage->trouble.kind == SL_CONFLICT;
+}

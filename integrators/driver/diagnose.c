@@ -64,10 +64,11 @@ sl_status sl_explain_failure(sl_solver *solver, sl_status status, bool in_step) 
     const int i = stage->trouble.index;
     int variable = 0;
     if (status == SL_NO_MEMORY) return sl_end_run(solver, status, "out of memory");
-    if (stage->trouble.kind == SL_CONFLICT && solver->run.elapsed == 0)
+    if (stage->trouble.kind == SL_CONFLICT && !in_step && solver->run.elapsed == 0)
         return sl_end_run(solver, status, "the mechanism cannot be assembled: %s cannot be met",
                           sl_list_conflict(stage).text);
-    if (stage->trouble.kind == SL_CONFLICT || (in_step && sl_is_locked(solver)))
+    if (stage->trouble.kind == SL_CONFLICT ||
+        ((in_step || stage->trouble.kind == SL_OFF_CONSTRAINT) && sl_is_locked(solver)))
         return sl_end_run(solver, status, "the mechanism is locked: %s cannot be met beyond here",
                           sl_list_conflict(stage).text);
     if (in_step && (has_blown_up(solver, &variable) || sl_largest(stage->layout.w, stage->x_new) > 1e150))

@@ -70,6 +70,7 @@ struct sl_solver {
         double coasting;    /* Near a singular position: the pivot below which rows rest. Else 0. */
         int dormant_before; /* How many rested before that. */
         bool has_coasted;
+        double checked_miss; /* See sl_is_out_of_reach. */
     } run;
 
     double *x_trial, *x_crossing, *x_shown, *old_slope, *new_slope, *values, *jumps;
@@ -129,8 +130,9 @@ double sl_longest_coasting_step(const sl_solver *solver);
 /* True if a step to x may have turned onto another branch of the motion. */
 bool sl_velocities_jump(const sl_solver *solver, const double *x);
 
-/* If so, sl_list_conflict tells where. */
+/* After a failure; and after a step to x that only approaches the constraints. If so, sl_list_conflict tells where. */
 bool sl_is_locked(sl_solver *solver);
+bool sl_is_out_of_reach(sl_solver *solver, double t, const double *x);
 
 /* restart.c */
 sl_status sl_start(sl_solver *solver);

@@ -73,6 +73,8 @@ static void collect_rows(sl_builder *b) {
     SL_EACH (c, b->model->constraints) {
         const sl_node g = sl_select(b->graph, c->on_velocities ? SL_ZERO : c->active, c->g, SL_ZERO);
         const int row = SL_PUSH(arena, b->roots[SL_CONSTRAINTS], g);
+        b->system->is_driven |=
+            sl_depends(b->graph, g, SL_ON_TIME) || sl_reads_other_than(b->model, g, 1U << SL_COORDINATE) >= 0;
         if (c->on_velocities) SL_PUSH(b->system->arena, b->system->velocity_rows, row);
     }
     SL_EACH (c, b->model->constraints)

@@ -1,11 +1,4 @@
-#include "tests/testing.h"
-
-static const char *deck(const char *elements) {
-    return sl_format(arena,
-                     "<MultiBodySystem>\n<Model>\n%s\n</Model>\n<Command><Simulate analysis_type='Transient' "
-                     "end_time='1' print_interval='0.1'/></Command>\n</MultiBodySystem>",
-                     elements);
-}
+#include "tests/decks.h"
 
 static const sl_system *loaded(const char *elements) { return from_text("d.xml", deck(elements)); }
 

@@ -1,0 +1,84 @@
+/* The steppers on mechanisms in space. */
+#include "tests/decks.h"
+
+/* A turntable on a tilted hinge, an arm on a ball joint, and a bob on a rail in the arm. A motor follows a Control_Diff
+ * that reads the arm. */
+#define ROBOT                                                                                                          \
+    GROUND GRAVITY MARKER(10, 1, "theta='0.3'") BODY(2, "pos_x='0.3' psi='0.2'",                                       \
+                                                     "mass='2' inertia_xx='0.3' inertia_yy='0.4' inertia_zz='0.5'")    \
+        MARKER(20, 2, "theta='0.3'") MARKER(21, 2, "pos_x='0.6'")                                                      \
+            BODY(3, "pos_x='0.8' pos_y='0.2' pos_z='-0.4' theta='1'",                                                  \
+                 "mass='1' inertia_xx='0.2' inertia_yy='0.15' inertia_zz='0.1' w_ic_z='2'")                            \
+                MARKER(30, 3, "pos_x='0.6'") "<Body_Point id='4' cg_id='4' mass='0.5'/>" MARKER(                       \
+                    4, 4, "rm_id='3' pos_z='0.3'") JOINT(1, REVOLUTE, 20, 10) JOINT(2, SPHERICAL, 30, 21)              \
+                    PRIMITIVE(1, INLINE, 4, 3) "<Force_SpringDamper stiffness='30' damping='1' length='0.4'" ENDS(     \
+                        1, 4,                                                                                          \
+                        3) "/><Force_Bushing ktx='0.5' kty='0.3' ctz='0.1' ky='2'" ENDS(1, 30,                         \
+                                                                                        21) "/>"                       \
+                                                                                            "<Control_Diff id='1' "    \
+                                                                                            "expr='5*(VY(3,2,2,2)+"    \
+                                                                                            "SIN(3*TIME)-DIF(1))'/"    \
+                                                                                            "><Force_Scalar_TwoBody "  \
+                                                                                            "type='Torque' "           \
+                                                                                            "val_expression='2*DIF(1)" \
+                                                                                            "'" ENDS(1, 20, 10) "/>"
+
+static double distance(sl_solver *a, sl_solver *b) {
+    double sum = 0;
+    for (int i = 0; i < a->stage.system->state_count; i++) sum += pow(sl_solver_state(a)[i] - sl_solver_state(b)[i], 2);
+    return sqrt(sum);
+}
+
+static void check_order(const sl_system *system, sl_solver *reference, const char *spec, int order) {
+    const double h = 1.0 / (order == 1 ? 1000 : order == 2 || sl_starts_with(spec, "bdf") ? 200 : order == 4 ? 80 : 40);
+    const double coarse = distance(solved(system, spec, h), reference),
+                 fine = distance(solved(system, spec, h / 2), reference);
+    const double seen = log2(coarse / fine), slack = order <= 2 ? 0.1 : 0.35;
+    CHECK(seen > order - slack && seen < order + (order <= 2 ? slack : 1), "%s has order %.2f (errors %g, %g)", spec,
+          seen, coarse, fine);
+}
+
+/* The reference is GSL's eighth-order method on the other formulation. */
+TEST(every_stepper_has_its_order_on_a_mechanism_with_a_control) {
+    const sl_system *system = formulated(ROBOT, SL_FORMULATION_SYMBOLIC);
+    sl_solver *reference = solver_for(formulated(ROBOT, SL_FORMULATION_NUMERIC), "gsl-rk8pd");
+    sl_solver_set_tolerance(reference, 1e-14, 1e-14);
+    REQUIRE(sl_solver_advance(reference, 1, NULL) == SL_OK, "there is no reference");
+    for (int i = 0; sl_steppers[i]; i++)
+        if (!sl_same(sl_steppers[i]->name, "bdf"))
+            check_order(system, reference, sl_steppers[i]->name, sl_steppers[i]->order);
+    for (int order = 1; order <= 5; order++)
+        check_order(system, reference, sl_format(arena, "bdf:order=%d", order), order);
+}
+
+/* A fixed step uses every entry of the Jacobians and the constraints, so any difference would show. */
+TEST(both_formulations_take_the_same_steps) {
+    const sl_system *symbolic = formulated(ROBOT, SL_FORMULATION_SYMBOLIC),
+                    *numeric = formulated(ROBOT, SL_FORMULATION_NUMERIC);
+    CU_ASSERT(symbolic->formulation == SL_FORMULATION_SYMBOLIC && numeric->formulation == SL_FORMULATION_NUMERIC);
+    for (int i = 0; sl_steppers[i]; i++) {
+        const double gap =
+            distance(solved(symbolic, sl_steppers[i]->name, 0.02), solved(numeric, sl_steppers[i]->name, 0.02));
+        CHECK(gap < 1e-9, "%s differs by %g", sl_steppers[i]->name, gap);
+    }
+}
+
+/* The four-bar lies flat at t = 0.714 and 1.228, and must go on as a parallelogram. Bricard's linkage is redundant. */
+TEST(every_stepper_passes_singular_positions_and_redundant_loops) {
+    const struct {
+        const char *problem, *name;
+        double value;
+    } cases[] = {{"fourbar", "B0x", 0.0578157957680114}, {"bricard", "P3x", -0.778135373033291}};
+    for (int c = 0; c < SL_COUNT(cases); c++) {
+        const sl_system *system = catalogue(cases[c].problem);
+        for (int i = 0; sl_steppers[i]; i++) {
+            const int order = sl_same(sl_steppers[i]->name, "bdf") ? 2 : sl_steppers[i]->order;
+            sl_solver *solver = solver_for(system, sl_steppers[i]->name);
+            sl_error error;
+            sl_solver_set_step(solver, c == 1 ? 2e-3 : order == 1 ? 1e-4 : 1e-3);
+            CHECK(sl_solver_advance(solver, 2, &error) == SL_OK, "%s: %s", sl_steppers[i]->name, error.message);
+            check_near(value_of(solver, cases[c].name), cases[c].value, order == 1 ? 0.05 : 1e-3, sl_steppers[i]->name,
+                       __FILE__, __LINE__);
+        }
+    }
+}
