@@ -25,7 +25,7 @@ typedef struct sl_command {
     int (*run)(const sl_arguments *arguments);
 } sl_command;
 
-extern const sl_command sl_list_command, sl_run_command, sl_bench_command, sl_report_command;
+extern const sl_command sl_list_command, sl_run_command, sl_inspect_command, sl_bench_command, sl_report_command;
 
 /* arguments.c. False if --help was asked for, and has been printed. */
 bool sl_parse_command_line(sl_arena *arena, const sl_command *command, char **words, sl_arguments *arguments);

@@ -4,12 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static const sl_command *const commands[] = {&sl_list_command, &sl_run_command, &sl_bench_command, &sl_report_command};
+static const sl_command *const commands[] = {&sl_list_command, &sl_run_command, &sl_inspect_command, &sl_bench_command,
+                                             &sl_report_command};
 
 static void print_usage(FILE *to) {
     fprintf(to, "stifflab runs and compares stiff integrators.\n\n");
     for (int i = 0; i < SL_COUNT(commands); i++)
-        fprintf(to, "  stifflab %-6s %-20s %s\n", commands[i]->name, commands[i]->operands, commands[i]->summary);
+        fprintf(to, "  stifflab %-7s %-20s %s\n", commands[i]->name, commands[i]->operands, commands[i]->summary);
     fprintf(to, "\nMODEL is a name from 'stifflab list problems', or a .mech, .ode or .xml file.\nEach subcommand has "
                 "--help. Try: stifflab run hires\n");
 }

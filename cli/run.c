@@ -1,3 +1,5 @@
+#include "bench/report/film.h"
+#include "bench/report/gnuplot.h"
 #include "bench/report/trajectory.h"
 #include "bench/study.h"
 #include "cli/outcome.h"
@@ -20,6 +22,8 @@ typedef struct {
     const char *csv_name;
     bool draws;
     sl_trajectory trajectory;
+    sl_film film;
+    int frames, frames_taken; /* 0 without --animate. */
 } session;
 
 static volatile sig_atomic_t interrupted;
@@ -121,6 +125,28 @@ static bool advance(session *s, double t) {
     return o->error.status == SL_OK;
 }
 
+/* More frames are taken than a film has, since an event may end the run long before its end time. */
+static void open_film(session *s, const char *title) {
+    const sl_system *system = s->outcome.system;
+    s->film = sl_film_new(s->arena, system, title);
+    s->frames = (int)sl_max(20, sl_min(1000, 2e7 / s->film.numbers));
+    if (s->film.is_guessed)
+        fprintf(stderr,
+                "note: %s does not say what it looks like, so the film shows its first coordinates as one point; "
+                "`draw` statements give it a shape\n",
+                system->name);
+}
+
+static bool film_and_advance(session *s, double t) {
+    for (; s->frames_taken < s->frames; s->frames_taken++) {
+        const double frame_time = s->t0 + (s->t_end - s->t0) * s->frames_taken / s->frames;
+        if (fabs(frame_time - s->t0) >= fabs(t - s->t0)) break;
+        if (!advance(s, frame_time)) return false;
+        sl_film_add(s->arena, &s->film, s->outcome.solver);
+    }
+    return advance(s, t);
+}
+
 /* 3 * 0.1 is shown as 0.3. */
 static double output_time(const session *s, long k) {
     const double span = s->t_end - s->t0, offset = (double)k * s->dt_out;
@@ -137,12 +163,13 @@ static void solve_with_output(session *s) {
     double written = NAN;
     for (long k = 0;; k++) {
         const double t = k == 0 ? s->t0 : s->csv || s->draws ? output_time(s, k) : s->t_end;
-        const bool goes_on = advance(s, t) && t != s->t_end;
+        const bool goes_on = film_and_advance(s, t) && t != s->t_end;
         const double now = sl_solver_time(s->outcome.solver);
         if (s->csv && now != written && !(goes_on && fabs(now) < fabs(first_output) * (1 - 1e-12))) write_row(s);
         written = now;
         if (!goes_on || (s->csv && ferror(s->csv))) break;
     }
+    if (s->frames > 0) sl_film_add(s->arena, &s->film, s->outcome.solver);
     s->outcome.seconds -= s->outcome.solver->run.compile_seconds;
     s->outcome.setup_seconds += s->outcome.solver->run.compile_seconds;
     if (s->csv && (ferror(s->csv) | (s->csv == stdout ? fflush(stdout) : fclose(s->csv))))
@@ -178,6 +205,9 @@ static int run(const sl_arguments *arguments) {
     const long repeats = sl_count_given(arguments, "--repeat", 1);
     if (plot && !sl_is_plot_file(plot))
         sl_throw(arguments->arena, SL_INVALID, "--plot needs a file that ends in .svg or .png, not '%s'", plot);
+    const char *film = sl_given(arguments, "--animate");
+    if (film && !sl_ends_with(film, ".gif"))
+        sl_throw(arguments->arena, SL_INVALID, "--animate needs a file that ends in .gif, not '%s'", film);
     session s = {.arguments = arguments,
                  .arena = arguments->arena,
                  .outcome = {.model = arguments->operands.at[0], .stepper = stepper ? stepper : "bdf"},
@@ -188,6 +218,8 @@ static int run(const sl_arguments *arguments) {
     s.outcome.setup_seconds = sl_clock() - start;
     choose_times(&s);
     configure(&s);
+    const char *title = sl_format(s.arena, "%s with %s", s.outcome.model, s.outcome.stepper);
+    if (film) open_film(&s, title);
     open_csv(&s, !json && !on_terminal);
     s.trajectory = sl_trajectory_new(s.outcome.system);
     const struct sigaction once = {.sa_handler = on_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
@@ -207,9 +239,8 @@ static int run(const sl_arguments *arguments) {
         sl_print_outcome(&s.outcome);
     fflush(stdout);
     if (!sl_succeeded(&s.outcome)) fprintf(stderr, "stifflab: %s\n", s.outcome.error.message);
-    if (plot)
-        sl_plot_trajectory(s.arena, &s.trajectory, sl_format(s.arena, "%s with %s", s.outcome.model, s.outcome.stepper),
-                           plot);
+    if (plot) sl_plot_trajectory(s.arena, &s.trajectory, title, plot);
+    if (film) sl_run_gnuplot(s.arena, sl_film_script(s.arena, &s.film, 1, film).chars, NULL);
     return sl_succeeded(&s.outcome) ? SL_EXIT_OK : SL_EXIT_ENDED_EARLY;
 }
 
@@ -223,6 +254,7 @@ static const sl_option options[] = {
     {"--set", NULL, "NAME=VALUE", "change a parameter or start value; repeatable"},
     {"--output", "-o", "FILE", "write the trajectory as CSV"},
     {"--plot", NULL, "FILE", "draw it, as SVG or PNG by the file's ending"},
+    {"--animate", NULL, "FILE.gif", "film a mechanism, a rope or a cloth"},
     {"--json", NULL, NULL, "print the end of the run as one JSON object"},
     {"--eval", NULL, "HOW", "auto, interpreted or compiled (default: auto)"},
     {"--formulation", NULL, "HOW", "auto, symbolic or numeric, for bodies and joints (default: auto)"},

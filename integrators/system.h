@@ -137,6 +137,7 @@ struct sl_system {
     bool compiled;
     sl_formulation formulation; /* The one that was taken. */
     long operations;            /* The size of its equations: the operations in F, its Jacobians and the constraints. */
+    int pinned_count;           /* The velocities that are 0 for good. */
     sl_ints velocity_rows;      /* The constraints on velocities. Their g is 0. */
     double length; /* The size of its rigid bodies, against which turning and shifting are weighed; or 0. */
     sl_sketch sketch;

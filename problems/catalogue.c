@@ -62,6 +62,18 @@ static const sl_problem *find_problem(sl_arena *arena, const char *model) {
              guess.best ? sl_guess_hint(arena, &guess) : "; 'stifflab list problems' shows them all");
 }
 
+static const sl_source *source_of(sl_arena *arena, const sl_problem *problem, const char *model, const char *text) {
+    if (problem) return source_of(arena, NULL, problem->path, sl_embedded(problem->path));
+    return text ? sl_source_new(arena, model, text, (int)strlen(text)) : sl_source_read(arena, model);
+}
+
+bool sl_show_model(sl_arena *arena, const char *model, const sl_load_options *options, sl_shown_formulas *formulas) {
+    const sl_problem *problem = find_problem(arena, model);
+    if (problem && problem->generate) return false;
+    *formulas = sl_read_equations(arena, source_of(arena, problem, model, NULL), sl_settings_new(arena, options));
+    return true;
+}
+
 static void fill(sl_system *system, const void *context) {
     const request *r = context;
     sl_arena *scratch = sl_arena_child(system->arena);
@@ -75,10 +87,7 @@ static void fill(sl_system *system, const void *context) {
         problem->generate(system, settings);
         sl_settings_check_used(scratch, settings, system->name);
     } else {
-        const char *text = problem ? sl_embedded(problem->path) : r->text, *name = problem ? problem->path : r->model;
-        sl_read_system(system,
-                       text ? sl_source_new(scratch, name, text, (int)strlen(text)) : sl_source_read(scratch, name),
-                       settings, &r->options);
+        sl_read_system(system, source_of(scratch, problem, r->model, r->text), settings, &r->options);
     }
     sl_arena_free(scratch);
 }

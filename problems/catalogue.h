@@ -1,5 +1,6 @@
 /* The built-in problems: the model files in problems/models, and the generated spring networks. */
 #pragma once
+#include "mbd/inspect/equations.h"
 #include "mbd/model/settings.h"
 #include "support/table.h"
 
@@ -25,3 +26,6 @@ sl_table *sl_references(sl_arena *arena);
 
 void sl_generate_cloth(sl_system *system, sl_settings *settings);
 void sl_generate_rope(sl_system *system, sl_settings *settings);
+
+/* The derived equations of a catalogue problem or a file. False for a problem that is generated without formulas. */
+bool sl_show_model(sl_arena *arena, const char *model, const sl_load_options *options, sl_shown_formulas *formulas);

@@ -10,6 +10,11 @@ const char *sl_gnuplot_string(sl_arena *arena, const char *text) {
     return sl_format(arena, "'%s'", plain);
 }
 
+/* A name that starts with | would be a command. */
+const char *sl_gnuplot_path(sl_arena *arena, const char *path) {
+    return sl_gnuplot_string(arena, sl_format(arena, "%s%s", path[0] == '/' ? "" : "./", path));
+}
+
 const char *sl_run_gnuplot(sl_arena *arena, const char *script, const char *folder) {
     const char *const arguments[] = {"gnuplot", "--default-settings", NULL};
     const sl_process_result result = sl_run_program(arena, arguments, folder, script);

@@ -83,9 +83,7 @@ void sl_plot_trajectory(sl_arena *arena, const sl_trajectory *trajectory, const 
     sl_text_add(&script, "set encoding utf8\nset terminal %s size %d,%d noenhanced font 'sans,%d' background 'white'\n",
                 sl_ends_with(path, ".svg") ? "svg" : "pngcairo", 400 + 300 * columns, 130 + 200 * rows,
                 sl_ends_with(path, ".svg") ? 13 : 10);
-    /* A name that starts with | would be a command to gnuplot. */
-    sl_text_add(&script, "set output %s\n",
-                sl_gnuplot_string(arena, sl_format(arena, "%s%s", path[0] == '/' ? "" : "./", path)));
+    sl_text_add(&script, "set output %s\n", sl_gnuplot_path(arena, path));
     add_data(&script, trajectory);
     sl_text_add(&script,
                 "set grid lc rgb '#dddddd' lt 1\nset xlabel 't' offset 0,0.5\nset lmargin 11\nset multiplot layout "

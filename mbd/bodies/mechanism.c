@@ -22,9 +22,21 @@ static void set_start(const sl_model *model, const sl_body *body) {
     for (int k = 0; k < 3; k++) variables[body->state.spin[k]].start = velocity[1][k];
 }
 
+static void name_orientation(sl_model *model, const sl_body *body) {
+    const sl_frame centre = sl_centre_frame(model, &body->state);
+    for (int k = 0; k < 9; k++)
+        SL_PUSH(model->arena, model->named_nodes,
+                (sl_output){sl_format(model->arena, "%s.a%d%d", body->symbol, k / 3, k % 3), NULL,
+                            centre.axis[k % 3].at[k / 3]});
+    for (int k = 0; k < 3; k++)
+        SL_PUSH(model->arena, model->named_nodes,
+                (sl_output){sl_format(model->arena, "%s.omega_%c", body->symbol, "xyz"[k]), NULL, centre.w.at[k]});
+}
+
 int sl_add_body(sl_mechanism *mechanism, sl_body body) {
     body.state = sl_add_body_state(mechanism->model, body.kind, body.symbol, body.place);
     if (body.kind != SL_GROUND) set_start(mechanism->model, &body);
+    if (body.kind == SL_RIGID_BODY) name_orientation(mechanism->model, &body);
     return SL_PUSH(mechanism->model->arena, mechanism->bodies, body);
 }
 

@@ -6,6 +6,7 @@ sl_model *sl_model_new(sl_system *system, sl_arena *arena, sl_settings *settings
     sl_model *model = SL_NEW(arena, sl_model, 1);
     *model = (sl_model){
         .system = system, .arena = arena, .graph = sl_graph_new(arena), .settings = settings, .place = {source, 0}};
+    system->sketch.up = 2;
     return model;
 }
 

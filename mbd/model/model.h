@@ -80,8 +80,9 @@ typedef struct {
     SL_LIST(sl_event) events;
     SL_LIST(sl_output) outputs; /* The states come first: system->state_count of them. */
     sl_node kinetic, potential, dissipation;
-    bool keeps_accelerations;  /* They stay unknowns even if M is diagonal. */
-    sl_nodes sketch;           /* x, y and z of each point of system->sketch. */
+    bool keeps_accelerations;                       /* They stay unknowns even if M is diagonal. */
+    sl_nodes sketch;                                /* x, y and z of each point of system->sketch. */
+    SL_LIST(sl_output) named_nodes, named_formulas; /* For showing formulas: parameters and the like, and the rest. */
     SL_LIST(sl_place) origins; /* Where each of the first nodes was written, for naming switches. */
 } sl_model;
 

@@ -52,6 +52,7 @@ static void describe_unknowns(sl_builder *b) {
         names[i] = lasting(b, variable->name);
         rows[i] = lasting(b, variable->equation);
         start[i] = variable->start;
+        system->pinned_count += variable->pinned && variable->role == SL_VELOCITY;
         if (!isfinite(start[i]))
             sl_refuse(b->model->arena, variable->place, "the start value of %s is not a finite number", variable->name);
     }

@@ -114,6 +114,7 @@ void sl_build_spring_system(sl_system *system, const sl_network *network, const 
     system->shape[SL_VALUES].count = 2 * n + SL_COUNT(output_names);
     system->methods = &methods;
     system->network = network;
+    SL_EACH (particle, network->particles) system->pinned_count += 3 * particle->pinned;
     system->compiled = true;
     system->start = start;
     system->unknown_names = names;

@@ -20,6 +20,15 @@ static void add_variable_outputs(sl_reader *reader, unsigned roles) {
     }
 }
 
+static void name_nodes(const sl_reader *reader) {
+    SL_EACH (symbol, reader->symbols) {
+        const sl_output named = {(*symbol)->name, NULL, (*symbol)->node};
+        if ((*symbol)->kind == SL_IS_PARAMETER || (*symbol)->kind == SL_IS_DERIVED)
+            SL_PUSH(reader->arena, reader->model->named_nodes, named);
+        if ((*symbol)->kind == SL_IS_FIXED) SL_PUSH(reader->arena, reader->model->named_formulas, named);
+    }
+}
+
 static void read_text(sl_model *model, const sl_source *source, bool xppaut) {
     sl_reader reader = {.model = model,
                         .arena = model->arena,
@@ -42,6 +51,7 @@ static void read_text(sl_model *model, const sl_source *source, bool xppaut) {
     }
     SL_EACH (symbol, reader.symbols)
         if ((*symbol)->kind != SL_IS_FUNCTION) sl_meaning_of(&reader, *symbol);
+    name_nodes(&reader);
     run_tasks(&reader, SL_FORMULAS);
     sl_finish_particles(&reader);
 

@@ -1,0 +1,148 @@
+#include "bench/study.h"
+#include "cli/cli.h"
+#include "integrators/constraints/rows.h"
+#include <string.h>
+
+enum { MOST_UNKNOWNS = 300, MOST_OPERATIONS = 300000, MOST_STATES = 100 };
+
+typedef struct {
+    const sl_system *system;
+    sl_solver *solver;
+    sl_error start; /* Whether the run can begin. */
+    int active, redundant, freedoms;
+    bool has_formulas;
+    sl_shown_formulas formulas;
+} inspection;
+
+static const struct {
+    const char *key, *heading, *line; /* `line` takes the row and the column. */
+} sections[SL_SHOWN_KINDS] = {
+    [SL_SHOWN_PARAMETER] = {"parameters", "Parameters", "$R"},
+    [SL_SHOWN_MASS] = {"M", "Mass matrix, in M q'' + G^T lambda = f", "M[$R, $C]"},
+    [SL_SHOWN_FORCE] = {"f", "Forces", "f[$R]"},
+    [SL_SHOWN_CONSTRAINT] = {"constraints", "Constraints g = 0, which ask for G q'' = gamma", "$R: $C"},
+    [SL_SHOWN_RATE] = {"rates", "First-order equations", "$R'"},
+    [SL_SHOWN_RESIDUAL] = {"residuals", "Algebraic equations", "$R: 0"},
+    [SL_SHOWN_SLOPE] = {"jacobian", "Jacobian of the first-order and algebraic equations", "J[$R, $C]"},
+    [SL_SHOWN_ABBREVIATION] = {"where", "Where", "$R"},
+};
+
+static void count_freedoms(inspection *in) {
+    const sl_stage *stage = &in->solver->stage;
+    for (int i = 0; i < sl_constraint_count(&stage->layout); i++) in->active += !stage->rows->off[i];
+    in->redundant = stage->dormant_count;
+    in->freedoms = sl_velocity_count(&stage->layout) - in->system->pinned_count - in->active + in->redundant;
+}
+
+static const char *kind_of(const sl_layout *layout, int i) {
+    return i < layout->v ? "coordinate" : i < layout->z ? "velocity" : i < layout->w ? "first-order" : "algebraic";
+}
+
+static void print_structure(const inspection *in) {
+    const sl_layout *layout = &in->system->layout;
+    printf("%s\n  coordinates: %d, velocities: %d, first-order states: %d, algebraic unknowns: %d\n", in->system->name,
+           layout->v, sl_velocity_count(layout), layout->w - layout->z, layout->acc - layout->w);
+    if (layout->mu > layout->lam)
+        printf("  constraint equations: %d, of which %d on and %d redundant at the start\n",
+               sl_constraint_count(layout), in->active, in->redundant);
+    if (layout->v > 0 && in->start.status == SL_OK) printf("  degrees of freedom: %d\n", in->freedoms);
+    if (in->system->network)
+        printf("  a spring network of %d particles and %d springs\n", in->system->network->particles.count,
+               in->system->network->springs.count);
+    if (layout->turns > 0)
+        printf("  rigid bodies: %d, in the %s formulation. Each has a quaternion e0..e3 and its matrix a00..a22;\n"
+               "  its angular velocity is w in its own axes, and omega in the global ones\n",
+               layout->turns, in->system->formulation == SL_FORMULATION_NUMERIC ? "numeric" : "symbolic");
+    printf("\nStates at t = %g\n", in->system->plan.t0);
+    for (int i = 0; i < layout->acc && i < MOST_STATES; i++)
+        printf("  %-16s % -18.10g %s\n", in->system->unknown_names[i], in->solver->stage.x_new[i], kind_of(layout, i));
+    if (layout->acc > MOST_STATES) printf("  and %d more; --json gives them all\n", layout->acc - MOST_STATES);
+}
+
+static void print_formulas(sl_arena *arena, const inspection *in) {
+    if (!in->has_formulas)
+        puts("\nThe formulas are left out, as the model is too large or has none. A smaller size, by --set, may show "
+             "them.");
+    for (int kind = 0; kind < SL_SHOWN_KINDS; kind++) {
+        int count = 0;
+        SL_EACH (f, in->formulas) {
+            if ((int)f->kind != kind) continue;
+            if (count++ == 0) printf("\n%s\n", sections[kind].heading);
+            const char *label = sl_replace(arena, sections[kind].line, "$C", f->column ? f->column : "");
+            printf("  %s = %s\n", sl_replace(arena, label, "$R", f->row), f->text);
+        }
+    }
+}
+
+static json_t *formulas_json(const inspection *in) {
+    json_t *all = json_object();
+    for (int kind = 0; kind < SL_SHOWN_KINDS; kind++) json_object_set_new(all, sections[kind].key, json_object());
+    SL_EACH (f, in->formulas) {
+        json_t *home = json_object_get(all, sections[f->kind].key);
+        if (f->column && !json_object_get(home, f->row)) json_object_set_new(home, f->row, json_object());
+        json_object_set_new(f->column ? json_object_get(home, f->row) : home, f->column ? f->column : f->row,
+                            sl_json_text(f->text));
+    }
+    return all;
+}
+
+static void print_json(const inspection *in) {
+    const sl_layout *layout = &in->system->layout;
+    json_t *states = json_array();
+    for (int i = 0; i < layout->acc; i++)
+        json_array_append_new(states,
+                              json_pack("{so ss so}", "name", sl_json_text(in->system->unknown_names[i]), "kind",
+                                        kind_of(layout, i), "start", sl_json_number(in->solver->stage.x_new[i])));
+    sl_print_json(json_pack("{si so so so si si si so}", "format", 1, "model", sl_json_text(in->system->name), "states",
+                            states, "freedoms", in->start.status == SL_OK ? json_integer(in->freedoms) : json_null(),
+                            "constraints", sl_constraint_count(layout), "active", in->active, "redundant",
+                            in->redundant, "formulas", in->has_formulas ? formulas_json(in) : json_null()));
+}
+
+static int inspect(const sl_arguments *arguments) {
+    sl_arena *arena = arguments->arena;
+    if (arguments->operands.count == 0)
+        sl_throw(arena, SL_INVALID, "inspect needs a MODEL: a file, or a name from 'stifflab list problems'");
+    const char *model = arguments->operands.at[0];
+    sl_load_options options = sl_settings_given(arguments);
+    options.eval = SL_EVAL_INTERPRETED;
+    inspection in = {0};
+    in.system = sl_own_system(arena, sl_system_load_with(model, &options, &in.start), &in.start);
+    in.solver = sl_own_solver(arena, in.system, "dopri5", &in.start);
+    if (!in.solver) sl_throw(arena, in.start.status, "%s", in.start.message);
+    if (sl_solver_advance(in.solver, in.system->plan.t0, &in.start) == SL_STOPPED) in.start.status = SL_OK;
+    count_freedoms(&in);
+    if (in.system->layout.mu <= MOST_UNKNOWNS && in.system->operations <= MOST_OPERATIONS)
+        in.has_formulas = sl_show_model(arena, model, &options, &in.formulas);
+
+    for (int i = 0; sl_system_warning(in.system, i); i++)
+        fprintf(stderr, "warning: %s\n", sl_system_warning(in.system, i));
+    for (int i = 0; sl_solver_warning(in.solver, i); i++)
+        fprintf(stderr, "warning: %s\n", sl_solver_warning(in.solver, i));
+    if (sl_given(arguments, "--json")) {
+        print_json(&in);
+    } else {
+        print_structure(&in);
+        print_formulas(arena, &in);
+    }
+    if (in.start.status == SL_OK) return SL_EXIT_OK;
+    fflush(stdout);
+    fprintf(stderr, "stifflab: %s\n", in.start.message);
+    return SL_EXIT_ENDED_EARLY;
+}
+
+static const sl_option options[] = {
+    {"--set", NULL, "NAME=VALUE", "change a parameter or start value; repeatable"},
+    {"--json", NULL, NULL, "print one JSON object"},
+    {0},
+};
+
+const sl_command sl_inspect_command = {
+    .name = "inspect",
+    .operands = "MODEL",
+    .most_operands = 1,
+    .summary = "Show a model's states, freedoms and derived equations",
+    .example = "stifflab inspect trebuchet-hinged",
+    .options = options,
+    .run = inspect,
+};

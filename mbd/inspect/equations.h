@@ -1,0 +1,27 @@
+/* A model's derived equations, as text. */
+#pragma once
+#include "mbd/model/model.h"
+
+typedef enum {
+    SL_SHOWN_PARAMETER,  /* row = its value */
+    SL_SHOWN_MASS,       /* M[row, column] */
+    SL_SHOWN_FORCE,      /* f[row] */
+    SL_SHOWN_CONSTRAINT, /* Of the constraint `row`: the column is "g", "gamma" or "G[coordinate]". */
+    SL_SHOWN_RATE,       /* row' */
+    SL_SHOWN_RESIDUAL,   /* 0 = */
+    SL_SHOWN_SLOPE,      /* d row' / d column */
+    SL_SHOWN_ABBREVIATION,
+    SL_SHOWN_KINDS
+} sl_shown_kind;
+
+/* An entry that is not listed is 0. */
+typedef struct {
+    sl_shown_kind kind;
+    const char *row, *column; /* The column may be NULL. */
+    const char *text;
+} sl_shown_formula;
+
+typedef SL_LIST(sl_shown_formula) sl_shown_formulas;
+
+/* Derives the equations of a model that has just been read. The result goes into `arena`. */
+sl_shown_formulas sl_show_equations(sl_arena *arena, sl_model *model);
