@@ -18,19 +18,24 @@ int sl_reduced_row(const sl_layout *layout, int row) {
 }
 
 /* A plain coordinate has the column of its velocity too. Each part of a quaternion adds to those of three. */
-static void add_entry(sl_reduced *reduced, sl_reduced_entry entry, int column) {
+static void add_entry(sl_reduced *reduced, int source, int algebraic_source) {
     const sl_layout *layout = &reduced->stage->layout;
-    const int plain = sl_plain_count(layout);
+    const sl_shape *shape = &reduced->stage->system->shape[SL_JACOBIAN];
+    sl_arena *arena = reduced->stage->arena;
+    const int plain = sl_plain_count(layout), column = shape->column[source];
     const bool is_quaternion = column >= plain && column < layout->v;
-    entry.kind = column < layout->v     ? SL_BY_POSITION
-                 : column < layout->acc ? SL_BY_STATE
-                 : column < layout->lam ? SL_BY_ACCELERATION
-                                        : SL_BY_MULTIPLIER;
-    entry.column = is_quaternion    ? plain + (column - plain) / 4 * 3
-                   : column < plain ? column
-                                    : column_of(layout, column);
-    for (int axis = 0; axis < (is_quaternion ? 3 : 1); axis++, entry.column++)
-        SL_PUSH(reduced->stage->arena, reduced->entries, entry);
+    sl_reduced_part *part = &reduced->parts[column < layout->v     ? SL_BY_POSITION
+                                            : column < layout->acc ? SL_BY_STATE
+                                            : column < layout->lam ? SL_BY_ACCELERATION
+                                                                   : SL_BY_MULTIPLIER];
+    const int first = is_quaternion    ? plain + (column - plain) / 4 * 3
+                      : column < plain ? column
+                                       : column_of(layout, column);
+    for (int axis = 0; axis < (is_quaternion ? 3 : 1); axis++) {
+        sl_entries_add(arena, &part->places, sl_reduced_row(layout, shape->row[source]), first + axis);
+        SL_PUSH(arena, part->source, source);
+        SL_PUSH(arena, part->algebraic_source, algebraic_source);
+    }
 }
 
 sl_reduced *sl_reduced_new(sl_stage *stage) {
@@ -48,13 +53,15 @@ sl_reduced *sl_reduced_new(sl_stage *stage) {
         const int i = shape->row[k], j = shape->column[k];
         algebraic += i >= layout->w && j >= layout->w;
         const bool is_curvature = i >= layout->lam && j < layout->acc, is_mass = i >= layout->acc && j >= layout->acc;
-        const sl_reduced_entry entry = {
-            .row = sl_reduced_row(layout, i), .source = k, .algebraic_source = is_mass ? algebraic : -1};
-        if (entry.row >= 0 && !is_curvature) add_entry(reduced, entry, j);
+        if (sl_reduced_row(layout, i) >= 0 && !is_curvature) add_entry(reduced, k, is_mass ? algebraic : -1);
     }
     sl_arena *scratch = sl_arena_child(stage->arena);
     sl_entries places = {0};
-    SL_EACH (entry, reduced->entries) sl_entries_add(scratch, &places, entry->row, entry->column);
+    for (sl_reduced_part *part = reduced->parts; part < reduced->parts + SL_DERIVATIVE_KINDS; part++) {
+        part->slope = SL_NEW(stage->arena, double, part->source.count);
+        for (int k = 0; k < part->source.count; k++)
+            sl_entries_add(scratch, &places, part->places.row.at[k], part->places.column.at[k]);
+    }
     for (int i = first_with_unit_diagonal(layout); i < layout->w; i++)
         sl_entries_add(scratch, &places, i - layout->v, i - layout->v);
     reduced->lu = sl_lu_new(stage->arena, reduced->size, &places, &stage->counters);
@@ -81,11 +88,14 @@ sl_status sl_reduced_linearise(sl_reduced *reduced, double t, const double *x) {
     sl_stage *stage = reduced->stage;
     const int plain = sl_plain_count(&stage->layout), *columns = stage->system->shape[SL_JACOBIAN].column;
     SL_TRY(sl_jacobian(stage, SL_JACOBIAN, t, x, reduced->jacobian));
-    SL_EACH (entry, reduced->entries) {
-        const int column = columns[entry->source], part = (column - plain) % 4;
-        entry->slope = reduced->jacobian[entry->source];
-        if (entry->kind == SL_BY_POSITION && column >= plain)
-            entry->slope *= sl_quaternion_slope(x + column - part, part, (entry->column - plain) % 3);
+    for (const sl_reduced_part *part = reduced->parts; part < reduced->parts + SL_DERIVATIVE_KINDS; part++)
+        for (int k = 0; k < part->source.count; k++) part->slope[k] = reduced->jacobian[part->source.at[k]];
+    const sl_reduced_part *stiffness = &reduced->parts[SL_BY_POSITION];
+    for (int k = 0; k < stiffness->source.count && stage->layout.turns > 0; k++) {
+        const int column = columns[stiffness->source.at[k]], row = (column - plain) % 4;
+        if (column >= plain)
+            stiffness->slope[k] *=
+                sl_quaternion_slope(x + column - row, row, (stiffness->places.column.at[k] - plain) % 3);
     }
     return SL_OK;
 }
@@ -94,11 +104,13 @@ sl_status sl_reduced_renew_masses(sl_reduced *reduced, double t, const double *x
     *changed = false;
     if (reduced->stage->layout.lam == reduced->stage->layout.acc) return SL_OK;
     SL_TRY(sl_jacobian(reduced->stage, SL_ALGEBRAIC_JACOBIAN, t, x, reduced->jacobian));
-    SL_EACH (entry, reduced->entries) {
-        if (entry->algebraic_source < 0) continue;
-        *changed |= entry->slope != reduced->jacobian[entry->algebraic_source];
-        entry->slope = reduced->jacobian[entry->algebraic_source];
-    }
+    for (const sl_reduced_part *part = reduced->parts + SL_BY_ACCELERATION; part < reduced->parts + SL_DERIVATIVE_KINDS;
+         part++)
+        for (int k = 0; k < part->source.count; k++) {
+            if (part->algebraic_source.at[k] < 0) continue;
+            *changed |= part->slope[k] != reduced->jacobian[part->algebraic_source.at[k]];
+            part->slope[k] = reduced->jacobian[part->algebraic_source.at[k]];
+        }
     return SL_OK;
 }
 
@@ -107,8 +119,10 @@ sl_status sl_reduced_factor(sl_reduced *reduced, double h) {
     const double factor[] = {
         [SL_BY_POSITION] = h * h, [SL_BY_STATE] = h, [SL_BY_ACCELERATION] = 1, [SL_BY_MULTIPLIER] = 1};
     double *value = reduced->lu->values;
-    SL_EACH (entry, reduced->entries) *value++ = -factor[entry->kind] * entry->slope;
-    sl_fill(reduced->lu->entry_count - reduced->entries.count, value, 1);
+    for (int kind = 0; kind < SL_DERIVATIVE_KINDS; kind++)
+        for (int k = 0; k < reduced->parts[kind].source.count; k++)
+            *value++ = -factor[kind] * reduced->parts[kind].slope[k];
+    while (value < reduced->lu->values + reduced->lu->entry_count) *value++ = 1;
     const sl_status status = sl_factor(stage, reduced->lu, stage->layout.v);
     if (status == SL_FAILED && reduced->lu->singular_column >= reduced->first_constraint)
         stage->trouble.index += sl_velocity_count(&stage->layout);
@@ -117,9 +131,10 @@ sl_status sl_reduced_factor(sl_reduced *reduced, double h) {
 
 void sl_reduced_add_product(const sl_reduced *reduced, sl_derivative_kind kind, double factor, const double *vector,
                             double *out) {
-    SL_EACH (entry, reduced->entries)
-        if (entry->kind == kind && entry->row < reduced->first_constraint)
-            out[entry->row] += factor * entry->slope * vector[entry->column];
+    const sl_reduced_part *part = &reduced->parts[kind];
+    const int *row = part->places.row.at, *column = part->places.column.at;
+    for (int k = 0; k < part->source.count; k++)
+        if (row[k] < reduced->first_constraint) out[row[k]] += factor * part->slope[k] * vector[column[k]];
 }
 
 void sl_reduced_step(const sl_reduced *reduced, double t, double h, double *b, double *x) {

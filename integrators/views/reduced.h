@@ -11,21 +11,27 @@
 #include "integrators/views/algebraic.h"
 
 /* What an entry of the matrix is a derivative by. */
-typedef enum { SL_BY_POSITION, SL_BY_STATE, SL_BY_ACCELERATION, SL_BY_MULTIPLIER } sl_derivative_kind;
+typedef enum {
+    SL_BY_POSITION,
+    SL_BY_STATE,
+    SL_BY_ACCELERATION,
+    SL_BY_MULTIPLIER,
+    SL_DERIVATIVE_KINDS
+} sl_derivative_kind;
 
+/* The entries of one kind. */
 typedef struct {
-    int row, column;
-    sl_derivative_kind kind;
-    int source;           /* Its entry of SL_JACOBIAN, */
-    int algebraic_source; /* and of SL_ALGEBRAIC_JACOBIAN if it is part of M or G; else -1. */
-    double slope;
-} sl_reduced_entry;
+    sl_entries places;
+    sl_ints source;           /* Each one's entry of SL_JACOBIAN, */
+    sl_ints algebraic_source; /* and of SL_ALGEBRAIC_JACOBIAN if it is part of M or G; else -1. */
+    double *slope;
+} sl_reduced_part;
 
 typedef struct {
     sl_stage *stage;
     int size;
     int first_constraint; /* The row and column at which G stands. */
-    SL_LIST(sl_reduced_entry) entries;
+    sl_reduced_part parts[SL_DERIVATIVE_KINDS];
     sl_lu *lu;
     sl_block *w_block;
     double *jacobian, *rates;

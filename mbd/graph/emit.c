@@ -3,8 +3,9 @@
 #include "support/text.h"
 #include <math.h>
 
-/* A compiler's time grows faster than a function's length, so a long tape becomes many functions. */
-enum { CHUNK = 150 };
+/* A compiler's time grows faster than a function's length, so a long tape becomes many functions.
+ * This must divide the tape's blocks, within which alone a register has one meaning. */
+enum { CHUNK = 128 };
 
 #define AS_VALUE(name, arity, value) [SL_##name] = #value,
 
@@ -13,7 +14,9 @@ static const char *const values[] = {SL_OPERATIONS(AS_VALUE)};
 typedef struct {
     sl_text code;
     const sl_registers *registers;
-    const sl_tape *tape;
+    const sl_tape *tape; /* Renumbered: operation i gives the result first_result + i. */
+    int *home;           /* The register of each operation's result. */
+
     sl_op *op;
     int *chunk; /* Of each operation. */
     bool *kept; /* A later chunk needs it, so it goes through the registers. */
@@ -30,7 +33,7 @@ static void add_operand(emitter *e, int index, int chunk) {
         if (result < 0 && constant >= 0 && isfinite(e->registers->constants.at[constant]))
             sl_text_add(&e->code, "(%a)", e->registers->constants.at[constant]);
         else
-            sl_text_add(&e->code, "r[%d]", index);
+            sl_text_add(&e->code, "r[%d]", result >= 0 ? e->home[result] : index);
     }
 }
 
@@ -50,14 +53,35 @@ static void add_operation(emitter *e, int i) {
         at += length;
     }
     sl_text_add(&e->code, ";\n");
-    if (e->kept[i]) sl_text_add(&e->code, "r[%d] = v%d;\n", e->tape->first_result + i, i);
+    if (e->kept[i]) sl_text_add(&e->code, "r[%d] = v%d;\n", e->home[i], i);
+}
+
+static int renumbered(const sl_tape *tape, const int *writer, int index) {
+    return index < tape->first_result ? index : tape->first_result + writer[index - tape->first_result];
+}
+
+static const sl_tape *renumber(emitter *e, const sl_tape *tape) {
+    sl_arena *arena = e->code.arena;
+    sl_tape *copy = SL_NEW(arena, sl_tape, 1);
+    *copy = *tape;
+    copy->operands = SL_NEW(arena, sl_operands, tape->length);
+    copy->outputs = SL_NEW(arena, int, tape->output_count);
+    int *writer = SL_NEW(arena, int, tape->result_count), i = 0;
+    SL_EACH (run, tape->runs)
+        for (int result = run->result; result < run->result + run->count; result++, i++) {
+            const sl_operands old = tape->operands[i];
+            copy->operands[i] = (sl_operands){renumbered(tape, writer, old.a), renumbered(tape, writer, old.b),
+                                              renumbered(tape, writer, old.c)};
+            writer[result - tape->first_result] = i;
+            e->home[i] = result;
+            e->op[i] = run->op;
+        }
+    for (int k = 0; k < tape->output_count; k++) copy->outputs[k] = renumbered(tape, writer, tape->outputs[k]);
+    return copy;
 }
 
 static void plan_chunks(emitter *e) {
     const sl_tape *tape = e->tape;
-    int at = 0;
-    SL_EACH (run, tape->runs)
-        for (int i = 0; i < run->count; i++) e->op[at++] = run->op;
     for (int rank = 0; rank < tape->length; rank++) e->chunk[tape->natural_order[rank]] = rank / CHUNK;
     for (int i = 0; i < tape->length; i++) {
         const int operands[] = {tape->operands[i].a, tape->operands[i].b, tape->operands[i].c};
@@ -102,10 +126,11 @@ const char *sl_emit(sl_arena *arena, const sl_registers *registers, const sl_tap
     emitter e = {.code = sl_text_new(arena), .registers = registers};
     sl_text_add(&e.code, "#define _GNU_SOURCE\n#include <math.h>\n");
     for (int i = 0; i < count; i++) {
-        e.tape = &tapes[i];
+        e.home = SL_NEW(arena, int, tapes[i].length);
         e.op = SL_NEW(arena, sl_op, tapes[i].length);
         e.chunk = SL_NEW(arena, int, tapes[i].length);
         e.kept = SL_NEW(arena, bool, tapes[i].length);
+        e.tape = renumber(&e, &tapes[i]);
         plan_chunks(&e);
         add_function(&e, i);
     }

@@ -6,32 +6,49 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A long tape is cut into blocks, which use the same registers for all that no later block needs. So it stays in cache.
+ */
+enum { BLOCK = 2048 };
+
 typedef struct {
-    int level; /* One more than that of its deepest argument. */
+    int level; /* One more than that of its deepest argument in the same block. */
     sl_op op;
-    int rank; /* In the natural order. */
+    bool is_kept; /* Beyond its block. */
+    int rank;     /* In the natural order. */
     sl_node node;
 } operation;
 
 static int by_level_and_kind(const void *left, const void *right) {
     const operation *a = left, *b = right;
-    return a->level != b->level ? a->level - b->level : a->op != b->op ? (int)a->op - (int)b->op : a->rank - b->rank;
+    return a->level != b->level       ? a->level - b->level
+           : a->op != b->op           ? (int)a->op - (int)b->op
+           : a->is_kept != b->is_kept ? a->is_kept - b->is_kept
+                                      : a->rank - b->rank;
 }
 
 static operation *schedule(sl_arena *scratch, sl_graph *graph, const sl_nodes *roots, int *length) {
     const sl_nodes cone = sl_cone(graph, roots->at, roots->count, 0);
     operation *operations = SL_NEW(scratch, operation, cone.count);
-    int *level = graph->image.at;
+    int *rank_of = graph->image.at;
     SL_EACH (node, cone) {
         const sl_node_data n = sl_at(graph, *node);
-        level[*node] = 0;
-        for (int k = 0; k < sl_arity(n.op); k++)
-            if (level[n.argument[k]] >= level[*node]) level[*node] = level[n.argument[k]] + 1;
-        if (level[*node] == 0) continue;
-        operations[*length] = (operation){level[*node], n.op, *length, *node};
-        ++*length;
+        const int rank = rank_of[*node] = sl_arity(n.op) > 0 ? (*length)++ : -1;
+        if (rank < 0) continue;
+        operations[rank] = (operation){0, n.op, false, rank, *node};
+        for (int k = 0; k < sl_arity(n.op); k++) {
+            const int earlier = rank_of[n.argument[k]];
+            if (earlier < 0) continue;
+            if (earlier / BLOCK < rank / BLOCK)
+                operations[earlier].is_kept = true;
+            else if (operations[earlier].level >= operations[rank].level)
+                operations[rank].level = operations[earlier].level + 1;
+        }
     }
-    qsort(operations, *length, sizeof *operations, by_level_and_kind);
+    SL_EACH (root, *roots)
+        if (rank_of[*root] >= 0 && *length > BLOCK) operations[rank_of[*root]].is_kept = true;
+    for (int first = 0; first < *length; first += BLOCK)
+        qsort(operations + first, *length - first < BLOCK ? *length - first : BLOCK, sizeof *operations,
+              by_level_and_kind);
     return operations;
 }
 
@@ -40,14 +57,18 @@ static void record(sl_arena *arena, sl_graph *graph, const sl_nodes *roots, int 
     const operation *operations = schedule(scratch, graph, roots, &tape->length);
     tape->operands = SL_NEW(arena, sl_operands, tape->length);
     tape->natural_order = SL_NEW(arena, int, tape->length);
-    for (int i = 0; i < tape->length; i++) {
+    tape->result_count = tape->length < BLOCK ? tape->length : BLOCK;
+    for (int i = 0, passing = 0, last = 0; i < tape->length; i++) {
         const sl_node_data n = sl_at(graph, operations[i].node);
-        register_of[operations[i].node] = tape->first_result + i;
+        if (i % BLOCK == 0) passing = 0;
+        const int result = tape->first_result + (operations[i].is_kept ? tape->result_count++ : passing++);
         tape->natural_order[operations[i].rank] = i;
         tape->operands[i] =
             (sl_operands){register_of[n.argument[0]], register_of[n.argument[1]], register_of[n.argument[2]]};
-        if (i == 0 || n.op != operations[i - 1].op) SL_PUSH(arena, tape->runs, (sl_run){n.op, 0});
+        if (i == 0 || n.op != operations[i - 1].op || result != last + 1)
+            SL_PUSH(arena, tape->runs, (sl_run){n.op, 0, result});
         tape->runs.at[tape->runs.count - 1].count++;
+        last = register_of[operations[i].node] = result;
     }
     tape->output_count = roots->count;
     tape->outputs = SL_NEW(arena, int, roots->count);
@@ -74,7 +95,8 @@ sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *positi
     for (int i = 0; i < count; i++) {
         tapes[i] = (sl_tape){.first_result = r.first_constant + r.constants.count};
         record(arena, graph, &roots[i], register_of, &tapes[i]);
-        if (tapes[i].first_result + tapes[i].length > r.count) r.count = tapes[i].first_result + tapes[i].length;
+        if (tapes[i].first_result + tapes[i].result_count > r.count)
+            r.count = tapes[i].first_result + tapes[i].result_count;
     }
     return r;
 }
@@ -90,8 +112,8 @@ sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *positi
 
 void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double *out) {
     const sl_operands *next = tape->operands;
-    double *result = registers + tape->first_result;
     for (int i = 0; i < tape->runs.count; i++) {
+        double *result = registers + tape->runs.at[i].result;
         const sl_operands *end = next + tape->runs.at[i].count;
         switch (tape->runs.at[i].op) {
             SL_OPERATIONS(AS_LOOP)
@@ -117,8 +139,8 @@ void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double
 void sl_tape_run_lanes(const sl_tape *tape, sl_lanes *registers) {
     const sl_operands *next = tape->operands;
     const double *p = registers[0];
-    sl_lanes *result = registers + tape->first_result;
     for (int i = 0; i < tape->runs.count; i++) {
+        sl_lanes *result = registers + tape->runs.at[i].result;
         const sl_operands *end = next + tape->runs.at[i].count;
         switch (tape->runs.at[i].op) {
             SL_OPERATIONS(AS_LANE_LOOP)
@@ -146,7 +168,7 @@ void sl_tape_enclose(const sl_tape *tape, sl_interval time, const double *regist
     const sl_operands *next = tape->operands;
     SL_EACH (run, tape->runs)
         for (int i = 0; i < run->count; i++, next++)
-            *results++ = sl_enclose(run->op, bounds_of(&e, next->a), bounds_of(&e, next->b), bounds_of(&e, next->c),
-                                    next->a == next->b, p);
+            results[run->result - tape->first_result + i] = sl_enclose(
+                run->op, bounds_of(&e, next->a), bounds_of(&e, next->b), bounds_of(&e, next->c), next->a == next->b, p);
     for (int i = 0; i < tape->output_count; i++) out[i] = bounds_of(&e, tape->outputs[i]);
 }

@@ -21,10 +21,12 @@ typedef struct {
 typedef struct {
     sl_op op;
     int count;
+    int result; /* The register of its first operation; the others follow. */
 } sl_run;
 
 typedef struct {
-    int first_result, length; /* Operation i writes register first_result + i. */
+    int length;
+    int first_result, result_count; /* The registers that it writes. */
     sl_operands *operands;
     SL_LIST(sl_run) runs;
     int *natural_order; /* The operations with each close to its arguments, which suits a compiler better. */

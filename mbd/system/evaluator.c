@@ -28,14 +28,14 @@ typedef struct {
 static void *open_instance(const sl_system *system, sl_arena *arena, double **parameters) {
     const program *p = system->data;
     instance *self = SL_NEW(arena, instance, 1);
-    *self =
-        (instance){.program = p,
-                   .arena = arena,
-                   .compiled = p->compiled,
-                   .layout = &system->layout,
-                   .registers = SL_NEW(arena, double, p->registers.count),
-                   .enclosures = SL_NEW(arena, sl_interval, p->tapes[SL_CLOCKS].length + p->tapes[SL_FORCINGS].length),
-                   .may_compile = isfinite(p->break_even)};
+    *self = (instance){
+        .program = p,
+        .arena = arena,
+        .compiled = p->compiled,
+        .layout = &system->layout,
+        .registers = SL_NEW(arena, double, p->registers.count),
+        .enclosures = SL_NEW(arena, sl_interval, p->tapes[SL_CLOCKS].result_count + p->tapes[SL_FORCINGS].result_count),
+        .may_compile = isfinite(p->break_even)};
     sl_copy(p->registers.constants.count, self->registers + p->registers.first_constant, p->registers.constants.at);
     *parameters = self->parameters = self->registers + p->registers.first_parameter;
     return self;
