@@ -27,7 +27,7 @@ ALL_OBJECTS := $(call objects,$(SOURCE_FOLDERS) tests) $(BUILD)/obj/embedded_fil
 # Goals named beside `setup` wait for it.
 AFTER_SETUP := $(filter setup setup-lint,$(MAKECMDGOALS))
 
-.PHONY: all help setup setup-lint test test-sanitized bench bench-quick publish lint check-format check-warnings format clean
+.PHONY: all help setup setup-lint test test-sanitized bench bench-full bench-quick publish lint check-format check-warnings format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/stifflab $(BUILD)/libstifflab.a $(BUILD)/libstifflab.so ## Build the command and the library (the default)
@@ -51,10 +51,13 @@ test-sanitized: | $(AFTER_SETUP) ## Run the tests under AddressSanitizer and UBS
 bench: all | $(filter test lint,$(MAKECMDGOALS)) ## Run the standard suite (about three minutes) into results/latest
 	@$(BUILD)/stifflab bench -o results/latest
 
+bench-full: all | $(filter test lint,$(MAKECMDGOALS)) ## The same with more mechanisms and the largest sizes (about six minutes)
+	@$(BUILD)/stifflab bench --full -o results/latest
+
 bench-quick: all ## Run a short, rough version of it into build/bench-quick
 	@$(BUILD)/stifflab bench --quick -o $(BUILD)/bench-quick
 
-publish: | $(filter bench,$(MAKECMDGOALS)) ## Replace results/published with results/latest
+publish: | $(filter bench bench-full,$(MAKECMDGOALS)) ## Replace results/published with results/latest
 	@test -f results/latest/index.html || { echo "Run 'make bench' first." >&2; exit 1; }
 	rm -rf results/published
 	cp -r results/latest results/published

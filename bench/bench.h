@@ -16,7 +16,7 @@ typedef struct {
     sl_strings models, steppers; /* Empty: the standard ones. */
     sl_load_options load;
     double t_end; /* NaN: each model's own. */
-    bool quick;
+    bool quick, full;
     const char *folder;
     const char *program; /* The stifflab command, for hyperfine. */
     FILE *progress;

@@ -105,8 +105,13 @@ void sl_time_trials(sl_bench *bench, const sl_subject *subject, sl_trials *trial
 void sl_study_drift(sl_bench *bench, const sl_subject *subject);
 void sl_study_regions(sl_bench *bench);
 void sl_study_cloth_sizes(sl_bench *bench);
+void sl_study_sizes(sl_bench *bench);
+void sl_study_films(sl_bench *bench);
 void sl_study_robustness(sl_bench *bench);
 void sl_study_commands(sl_bench *bench, const sl_subject *subject);
+
+double sl_stable_verlet_step(const struct sl_network *cloth);
+const char *sl_arm_deck(sl_arena *arena, int bodies);
 
 /* "right", "stopped", "silently wrong" or "out of time", for one of the awkward models. */
 typedef struct {

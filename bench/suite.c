@@ -8,10 +8,10 @@
 
 typedef struct {
     const char *model;
-    double t_end;         /* 0: the model's own. */
-    double stability_end; /* See sl_subject. */
-    double first_sample;  /* If not 0, the samples are spaced evenly in the logarithm of time from here. */
-    bool headline, quick;
+    double t_end;               /* 0: the model's own. */
+    double stability_end;       /* See sl_subject. */
+    double first_sample;        /* If not 0, the samples are spaced evenly in the logarithm of time from here. */
+    bool headline, quick, full; /* It is in the quick suite too; or in the full one alone. */
 } entry;
 
 static const entry suite[] = {
@@ -29,6 +29,12 @@ static const entry suite[] = {
     {"spring-pendulum", .t_end = 0},
     {"quarter-car", .t_end = 0},
     {"andrews", .t_end = 0},
+    {"fourbar", .t_end = 2},
+    {"slider-crank", .t_end = 1},
+    {"bricard", .t_end = 2, .full = true},
+    {"flyball", .t_end = 1, .full = true},
+    {"racket", .full = true},
+    {"heavy-top", .t_end = 0.2, .full = true},
     {"rope", .t_end = 0},
     {"cloth", .t_end = 0},
 };
@@ -112,7 +118,8 @@ static void choose_subjects(sl_bench *bench) {
         add_subject(bench, chosen);
     }
     for (int i = 0; i < SL_COUNT(suite) && bench->request->models.count == 0; i++)
-        if (suite[i].quick || !bench->request->quick) add_subject(bench, suite[i]);
+        if (bench->request->quick ? suite[i].quick : bench->request->full || !suite[i].full)
+            add_subject(bench, suite[i]);
 }
 
 static void study_subject(sl_bench *bench, sl_subject *subject) {
@@ -130,7 +137,8 @@ static void study_subject(sl_bench *bench, sl_subject *subject) {
 
 /* Files of an earlier run that this one does not write would otherwise end up in its report. */
 static void save_results(sl_bench *bench) {
-    static const char *const optional[] = {"runs", "stability", "drift", "regions", "cloth", "robustness", "commands"};
+    static const char *const optional[] = {"runs",       "stability", "drift", "regions", "cloth",
+                                           "robustness", "commands",  "sizes", "films"};
     for (int i = 0; i < SL_COUNT(optional); i++) sl_results(bench, optional[i], "empty");
     SL_EACH (table, bench->tables)
         sl_write_file(bench->arena, sl_format(bench->arena, "%s/%s.csv", bench->request->folder, (*table)->name),
@@ -149,7 +157,7 @@ void sl_run_studies(sl_arena *arena, const sl_bench_request *request) {
 
     bool has_cloth = standard;
     SL_EACH (subject, bench.subjects) has_cloth |= sl_same(subject->model, "cloth");
-    const int stages = bench.subjects.count + 2 + has_cloth + standard;
+    const int stages = bench.subjects.count + 2 + has_cloth + 2 * standard;
     int stage = 0;
 #define ANNOUNCE(what) fprintf(request->progress, "[%2d/%d] %3.0f s  %s\n", ++stage, stages, sl_clock() - start, what)
     SL_EACH (subject, bench.subjects) {
@@ -163,6 +171,9 @@ void sl_run_studies(sl_arena *arena, const sl_bench_request *request) {
         sl_study_cloth_sizes(&bench);
     }
     if (standard) {
+        ANNOUNCE("sizes and films of mechanisms");
+        sl_study_sizes(&bench);
+        sl_study_films(&bench);
         ANNOUNCE("awkward models");
         sl_study_robustness(&bench);
     }

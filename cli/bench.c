@@ -37,9 +37,11 @@ static int bench(const sl_arguments *arguments) {
                                       .load = sl_settings_given(arguments),
                                       .t_end = sl_number_given(arguments, "--t-end", NAN),
                                       .quick = sl_given(arguments, "--quick") != NULL,
+                                      .full = sl_given(arguments, "--full") != NULL,
                                       .folder = folder ? folder : "results/latest",
                                       .program = own_path(arguments->arena),
                                       .progress = stderr};
+    if (request.quick && request.full) sl_throw(arguments->arena, SL_INVALID, "--quick and --full exclude each other");
     sl_run_studies(arguments->arena, &request);
     return print_report(arguments, request.folder, request.folder);
 }
@@ -57,6 +59,7 @@ static const sl_option bench_options[] = {
     {"--set", NULL, "NAME=VALUE", "change a parameter or start value of the models; repeatable"},
     {"--t-end", NULL, "T", "the end time (default: each model's own)"},
     {"--quick", NULL, NULL, "a tenth of the effort: a smoke test, not for citing"},
+    {"--full", NULL, NULL, "the standard suite with more mechanisms and the largest sizes"},
     {"--json", NULL, NULL, "print the opening table as one JSON object"},
     {0},
 };

@@ -23,6 +23,8 @@ static const struct {
     {"dopri5", "#117733", 14},
     {"rodas", "#AA4499", 6},
     {"radau", "#332288", 3},
+    {"symbolic", "#0072B2", 7},
+    {"numeric", "#D55E00", 5},
     {"gsl-msbdf", "#000000", 1},
     {"gsl-bsimp", "#666666", 2},
     {"gsl-rk8pd", "#999999", 4},
@@ -73,11 +75,12 @@ static void draw(sl_arena *arena, void *context) {
     sl_run_gnuplot(arena, d->script, d->folder);
 }
 
-void sl_add_scripted_figure(sl_report *report, const char *name, const char *description, const sl_text *script) {
+void sl_add_picture(sl_report *report, const char *name, const char *ending, const char *description,
+                    const sl_text *script) {
     sl_write_file(report->arena, sl_format(report->arena, "%s/%s.gp", report->folder, name), script->chars);
     sl_error error;
     if (sl_try(report->arena, draw, &(drawing){script->chars, report->folder}, &error) == SL_OK) {
-        SL_HTML(report, "<img src=\"%s.svg\" alt=\"%s\">\n", name, sl_escaped(report, description));
+        SL_HTML(report, "<img src=\"%s.%s\" alt=\"%s\">\n", name, ending, sl_escaped(report, description));
         return;
     }
     report->summary.plot_trouble = sl_format(report->arena, "%s", error.message);
@@ -179,5 +182,5 @@ void sl_add_figure(sl_report *report, const char *name, const char *description,
         add_style(&script, &key, *stepper, panels[0].lines_only);
     }
     sl_text_add(&script, "\nunset multiplot\n");
-    sl_add_scripted_figure(report, name, description, &script);
+    sl_add_picture(report, name, "svg", description, &script);
 }

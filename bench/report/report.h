@@ -6,7 +6,7 @@
 typedef struct {
     sl_arena *arena;
     const char *folder; /* Where it goes. */
-    sl_rows run, steppers, problems, runs, stability, drift, regions, cloth, robustness, commands;
+    sl_rows run, steppers, problems, runs, stability, drift, regions, cloth, robustness, commands, sizes, films;
     sl_text html;
     sl_report_summary summary;
 } sl_report;
@@ -89,7 +89,8 @@ void sl_add_figure(sl_report *report, const char *name, const char *description,
 
 /* The same for a script of one's own, which sl_start_script begins. */
 sl_text sl_start_script(const sl_report *report, const char *name, int width, int height);
-void sl_add_scripted_figure(sl_report *report, const char *name, const char *description, const sl_text *script);
+void sl_add_picture(sl_report *report, const char *name, const char *ending, const char *description,
+                    const sl_text *script);
 
 /* A file name for one of a problem's figures. */
 const char *sl_figure_name(const sl_report *report, const char *kind, sl_row problem);
@@ -100,7 +101,10 @@ void sl_write_overview(sl_report *report);
 void sl_write_stability(sl_report *report);
 void sl_write_accuracy(sl_report *report);
 void sl_write_time(sl_report *report);
+void sl_write_mechanisms(sl_report *report);
 void sl_write_robustness(sl_report *report);
+
+static inline bool sl_has_mechanisms(const sl_report *report) { return report->sizes.count + report->films.count > 0; }
 
 /* findings.c: the opening sentences. */
 void sl_gather_findings(sl_report *report);

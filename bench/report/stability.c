@@ -71,7 +71,7 @@ static void write_regions(sl_report *report) {
                 rows, columns);
     SL_EACH (title, titles) add_region(&script, *title, sl_where(report->regions, "title", *title));
     sl_text_add(&script, "unset multiplot\n");
-    sl_add_scripted_figure(report, "regions", "Stability regions in the plane of h times the eigenvalue", &script);
+    sl_add_picture(report, "regions", "svg", "Stability regions in the plane of h times the eigenvalue", &script);
 }
 
 static void draw_drift(sl_report *report, sl_row problem, const char *group) {

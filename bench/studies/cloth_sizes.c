@@ -17,7 +17,7 @@ typedef struct {
 
 /* Verlet needs h c / m <= 2 and h sqrt(k / m) < 2 in every mode. The sums over an inner particle's springs estimate the
  * largest c and k. */
-static double stable_step(const sl_network *network) {
+double sl_stable_verlet_step(const sl_network *network) {
     double damping = 0, stiffness = 0;
     const int middle = network->particles.count / 2 + (int)sqrt(network->particles.count) / 2;
     SL_EACH (spring, network->springs) {
@@ -55,7 +55,7 @@ static void study_size(sl_bench *bench, int n, bool *hopeless) {
     entrant entrants[STEPPERS];
     for (int i = 0; i < STEPPERS; i++)
         entrants[i] = (entrant){.solver = hopeless[i] ? NULL : sl_own_solver(scratch, cloth, specs[i], NULL),
-                                .h = i == 0 ? stable_step(cloth->network) : 1.0 / 60,
+                                .h = i == 0 ? sl_stable_verlet_step(cloth->network) : 1.0 / 60,
                                 .status = "too slow to try"};
     for (int round = 0; round < ROUNDS; round++)
         for (entrant *e = entrants; e < entrants + STEPPERS; e++)

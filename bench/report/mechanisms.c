@@ -1,0 +1,179 @@
+/* The section on mechanisms: films, the two formulations, and growth with size. */
+#include "bench/report/film.h"
+#include "bench/report/report.h"
+#include "support/number.h"
+
+/* ---- Films ---- */
+
+static sl_doubles numbers_in(const sl_report *report, sl_row row, const char *column) {
+    const sl_strings words = sl_split(report->arena, sl_cell(row, column), " ");
+    sl_doubles numbers = {0};
+    SL_EACH (word, words) {
+        double value = 0;
+        if (!sl_parse_number(*word, &value))
+            sl_throw(report->arena, SL_INVALID, "%s:%d:1: '%s' is not a number", row.table->name, row.index + 2, *word);
+        SL_PUSH(report->arena, numbers, value);
+    }
+    return numbers;
+}
+
+static sl_film read_film(const sl_report *report, sl_rows rows) {
+    const sl_doubles strokes = numbers_in(report, rows.at[0], "strokes");
+    const double up = sl_cell_number(rows.at[0], "up");
+    sl_film film = {.title = sl_cell(rows.at[0], "title"),
+                    .sketch.up = up == 0   ? 0
+                                 : up == 1 ? 1
+                                           : 2,
+                    .numbers = numbers_in(report, rows.at[0], "points").count};
+    bool fits = film.numbers % 3 == 0 && strokes.count % 3 == 0;
+    for (int i = 0; i < strokes.count; i++)
+        fits &= i % 3 == 2 ? fabs(strokes.at[i]) < 1e9 : strokes.at[i] >= 0 && 3 * strokes.at[i] < film.numbers;
+    for (int i = 0; i < strokes.count && fits; i += 3)
+        SL_PUSH(report->arena, film.sketch.strokes,
+                (sl_stroke){(int)strokes.at[i], (int)strokes.at[i + 1], (int)strokes.at[i + 2]});
+    SL_EACH (row, rows) {
+        const sl_doubles points = numbers_in(report, *row, "points");
+        if (!fits || points.count != film.numbers)
+            sl_throw(report->arena, SL_INVALID, "%s:%d:1: the points do not fit the film's strokes", row->table->name,
+                     row->index + 2);
+        SL_EACH (number, points) SL_PUSH(report->arena, film.frames, *number);
+        SL_PUSH(report->arena, film.times, sl_cell_number(*row, "t"));
+    }
+    return film;
+}
+
+static void write_scene(sl_report *report, const char *scene, const char *caption) {
+    const sl_rows rows = sl_where(report->films, "scene", scene);
+    const sl_strings titles = sl_distinct(rows, "title");
+    if (titles.count == 0) return;
+    sl_film *films = SL_NEW(report->arena, sl_film, titles.count);
+    for (int i = 0; i < titles.count; i++) films[i] = read_film(report, sl_where(rows, "title", titles.at[i]));
+    const char *name = sl_format(report->arena, "film-%s", scene);
+    const sl_text script = sl_film_script(report->arena, films, titles.count, sl_format(report->arena, "%s.gif", name));
+    SL_HTML(report, "<p>%s</p>\n", caption);
+    sl_add_picture(report, name, "gif", caption, &script);
+}
+
+/* ---- Sizes ---- */
+
+static sl_points against_size(const sl_report *report, sl_rows rows, const char *column) {
+    sl_points points = {0};
+    SL_EACH (row, rows)
+        SL_PUSH(report->arena, points, (sl_point2){sl_cell_number(*row, "size"), sl_cell_number(*row, column), false});
+    return points;
+}
+
+static const char *const formulations[] = {"symbolic", "numeric"};
+
+/* From which size on the numeric formulation has the smaller figure at every size that was tried. */
+static const char *overtaking(const sl_report *report, sl_rows rows, const char *column) {
+    const sl_points symbolic = against_size(report, sl_where(rows, "formulation", formulations[0]), column),
+                    numeric = against_size(report, sl_where(rows, "formulation", formulations[1]), column);
+    int first = symbolic.count < numeric.count ? symbolic.count : numeric.count;
+    const int count = first;
+    while (first > 0 && numeric.at[first - 1].y < symbolic.at[first - 1].y) first--;
+    return first == count ? "at none of these sizes"
+           : first == 0   ? "at all of these sizes"
+                          : sl_format(report->arena, "from %g bodies on", numeric.at[first].x);
+}
+
+static void write_formulation_table(sl_report *report, sl_rows arm, const sl_strings *steppers) {
+    const sl_strings sizes = sl_distinct(arm, "size");
+    SL_HTML(report, "<div "
+                    "class=\"scroll\"><table>\n<thead><tr><th>bodies</th><th>unknowns</th><th>formulation</"
+                    "th><th>operations</th><th>set-up</th>");
+    SL_EACH (stepper, *steppers) SL_HTML(report, "<th>%s step</th>", sl_escaped(report, *stepper));
+    SL_HTML(report, "</tr></thead>\n");
+    SL_EACH (size, sizes)
+        for (int k = 0; k < SL_COUNT(formulations); k++) {
+            const sl_rows rows = sl_where(sl_where(arm, "size", *size), "formulation", formulations[k]);
+            if (rows.count == 0) continue;
+            SL_HTML(report, "<tr><th>%s</th>", k == 0 ? sl_escaped(report, *size) : "");
+            sl_add_cell(report, "", k == 0 ? sl_cell(rows.at[0], "unknowns") : "", "", "");
+            sl_add_cell(report, "", formulations[k], "", "");
+            sl_add_cell(report, "", sl_cell(rows.at[0], "operations"), "", "");
+            sl_add_cell(report, "", sl_duration(report, sl_cell_number(rows.at[0], "setup_seconds")), "", "");
+            SL_EACH (row, rows)
+                sl_add_cell(report, "", sl_duration(report, sl_cell_number(*row, "step_seconds")), "", "");
+            SL_HTML(report, "</tr>\n");
+        }
+    sl_close_table(report);
+}
+
+static void write_formulations(sl_report *report) {
+    const sl_rows arm = sl_where(report->sizes, "model", "arm"), shown = sl_where(arm, "stepper", "bdf");
+    const sl_strings steppers = sl_distinct(arm, "stepper");
+    if (arm.count == 0) return;
+    SL_HTML(report, "<h3>Symbolic against numeric</h3>\n<p>An arm of rigid rods, hinged end to end. The symbolic "
+                    "formulation makes one graph of it; the numeric "
+                    "one adds up a kernel for each joint at every step. Both are interpreted. Operations are those "
+                    "stored for the equations and their Jacobians. "
+                    "Set-up is reading the deck, deriving and assembling. A step's time is the median of rounds of the "
+                    "first 20 steps.</p>\n");
+    SL_HTML(report, "<p>The numeric one has fewer operations %s, and is quicker to set up %s.",
+            overtaking(report, shown, "operations"), overtaking(report, shown, "setup_seconds"));
+    SL_EACH (stepper, steppers)
+        SL_HTML(report, " With %s its steps are quicker %s.", sl_escaped(report, *stepper),
+                overtaking(report, sl_where(arm, "stepper", *stepper), "step_seconds"));
+    SL_HTML(report, "</p>\n");
+    static const char *const columns[] = {"operations", "setup_seconds", "step_seconds"};
+    sl_panel panels[] = {{.title = "size of the equations", .y_label = "operations"},
+                         {.title = "set-up", .y_label = "seconds"},
+                         {.title = "a step of bdf", .y_label = "seconds"}};
+    for (int i = 0; i < SL_COUNT(panels); i++) {
+        panels[i].x_label = "bodies";
+        panels[i].x_tics = "(1,4,16,64,256,1000)";
+        for (int k = 0; k < SL_COUNT(formulations); k++)
+            sl_add_series(report, &panels[i], formulations[k],
+                          against_size(report, sl_where(shown, "formulation", formulations[k]), columns[i]));
+    }
+    sl_add_figure(report, "formulations", "Both formulations against the number of bodies", panels, SL_COUNT(panels));
+    write_formulation_table(report, arm, &steppers);
+}
+
+static void add_growing_cell(sl_report *report, const sl_row *row, const sl_row *smaller, const char *column,
+                             const char *text) {
+    const double growth = smaller ? sl_cell_number(*row, column) / sl_cell_number(*smaller, column) : NAN;
+    sl_add_cell(report, "", text, isfinite(growth) ? sl_format(report->arena, "× %.1f", growth) : "", "");
+}
+
+static void write_chain(sl_report *report) {
+    const sl_rows chain = sl_where(report->sizes, "model", "chain");
+    const sl_strings steppers = sl_distinct(chain, "stepper");
+    if (chain.count == 0) return;
+    SL_HTML(report, "<h3>Growth with the length of the chain</h3>\n<p>Each size has ten times the links of the one "
+                    "before, and the small figures say by how much the cost has grown. "
+                    "Memory is the heap that the model and one solver hold. bdf adapts, so its work in a step varies "
+                    "with the size. "
+                    "Time grows by more than ten where the model outgrows a cache of the processor.</p>\n"
+                    "<div class=\"scroll\"><table>\n<thead><tr><th></th><th>links</th><th>set-up</th><th>a "
+                    "step</th><th>memory</th></tr></thead>\n");
+    SL_EACH (stepper, steppers) {
+        const sl_rows rows = sl_where(chain, "stepper", *stepper);
+        SL_EACH (row, rows) {
+            const sl_row *smaller = row > rows.at ? row - 1 : NULL;
+            SL_HTML(report, "<tr><th>%s</th>", smaller ? "" : sl_stepper_badge(report, *stepper));
+            sl_add_cell(report, "", sl_cell(*row, "size"), "", "");
+            add_growing_cell(report, row, smaller, "setup_seconds",
+                             sl_duration(report, sl_cell_number(*row, "setup_seconds")));
+            add_growing_cell(report, row, smaller, "step_seconds",
+                             sl_duration(report, sl_cell_number(*row, "step_seconds")));
+            add_growing_cell(report, row, smaller, "bytes",
+                             sl_format(report->arena, "%.3g MB", sl_cell_number(*row, "bytes") / 1e6));
+            SL_HTML(report, "</tr>\n");
+        }
+    }
+    sl_close_table(report);
+}
+
+void sl_write_mechanisms(sl_report *report) {
+    if (!sl_has_mechanisms(report)) return;
+    SL_HTML(report, "<h2 id=\"mechanisms\">Mechanisms</h2>\n");
+    write_scene(report, "cloth",
+                "The same cloth under three steppers. Verlet takes a step short enough to be stable; the other two "
+                "take 1/60 s, and damp the motion.");
+    write_scene(report, "trebuchet",
+                "The hinged trebuchet's throw, by bdf. The shot slides, lifts off, is released and flies.");
+    write_formulations(report);
+    write_chain(report);
+}
