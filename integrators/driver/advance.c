@@ -204,7 +204,7 @@ static sl_status take_step(sl_solver *solver) {
         if (ends_at_clock && fabs(asked) <= negligible) return stop_for_restart(solver, solver->run.clear_until);
         double h = asked;
         const sl_status status = attempt(solver, &h, &error);
-        if (stage->rows && (status == SL_FAILED || (!stage->adaptive && sl_velocities_jump(solver, solver->x_trial))) &&
+        if (stage->rows && (status == SL_FAILED || sl_step_is_suspect(solver, h, solver->x_trial)) &&
             sl_starts_coasting(solver, h))
             return stop_for_restart(solver, sl_time_at(solver, solver->run.t));
         if (status == SL_OK && solver->stepper->view == SL_REDUCED && stage->system->is_driven &&

@@ -59,15 +59,23 @@ static int spare_rows_after(sl_solver *solver, double h, double weak) {
     return found ? stage->rows->spare_count : 0;
 }
 
+/* Rounding moves the velocities by about eps / pivot^2, which an adaptive step must keep within its tolerance. If that
+ * step has shrunk to next to nothing, the pivots that it fails at are larger. */
+static double weak_pivot(const sl_stage *stage, double travel) {
+    if (!stage->adaptive) return 2 * travel * travel + 1e-4;
+    const double usual = sl_min(sl_max(1e-3, 0.5 * sqrt(DBL_EPSILON / stage->rtol)), 3e-3);
+    return usual * (travel < 1e-9 ? 8 : travel < 1e-7 ? 3 : 1);
+}
+
 /* Where G loses rank, branches of the motion cross and the multipliers are infinite, though the motion is smooth. Rows
  * that are weak here but not a little way back rest until they are strong again, and the mechanism coasts through on
  * its inertia. That costs an error of about the square of `weak`. */
 bool sl_starts_coasting(sl_solver *solver, double h) {
     sl_stage *stage = &solver->stage;
-    if (!stage->rows || solver->run.coasting > 0) return false;
+    if (!stage->rows) return false;
+    if (solver->run.coasting == 0) solver->run.dormant_before = stage->dormant_count;
     const double speed = sl_speed(stage, stage->x_new), travel = fabs(h) * speed, reach = stage->adaptive ? 0 : h;
-    const double weak = stage->adaptive ? sl_min(sl_max(1e-3, 0.5 * sqrt(DBL_EPSILON / stage->rtol)), 1e-2)
-                                        : 2 * travel * travel + 1e-4;
+    const double weak = sl_max(weak_pivot(stage, travel), solver->run.coasting);
     if (speed == 0 || weak > 0.03 || (stage->adaptive && travel > weak)) return false;
     if (spare_rows_after(solver, reach - stage->direction * 20 * weak / speed, weak) > stage->dormant_count ||
         spare_rows_after(solver, reach, weak) <= stage->dormant_count)
@@ -77,7 +85,6 @@ bool sl_starts_coasting(sl_solver *solver, double h) {
                 sl_time_at(solver, solver->run.t));
     solver->run.has_coasted = true;
     solver->run.coasting = weak;
-    solver->run.dormant_before = stage->dormant_count;
     sl_rest_spare_rows(stage);
     return true;
 }
@@ -86,7 +93,14 @@ double sl_longest_coasting_step(const sl_solver *solver) {
     return solver->run.coasting / sl_speed(&solver->stage, solver->stage.x_new);
 }
 
-bool sl_velocities_jump(const sl_solver *solver, const double *x) {
+/* A fixed step shows it by a jump in the velocities. A stepper with a control of its own hides its rejected steps, and
+ * shows it only by a step that has become short. */
+bool sl_step_is_suspect(sl_solver *solver, double h, const double *x) {
+    if (solver->stepper->control == SL_OWN_CONTROL) {
+        solver->run.longest_step = sl_max(solver->run.longest_step, fabs(h));
+        return fabs(h) < 0.1 * solver->run.longest_step;
+    }
+    if (solver->stage.adaptive) return false;
     const sl_layout *layout = &solver->stage.layout;
     const double *before = solver->stage.x_new + layout->v, size = sl_largest(sl_velocity_count(layout), before);
     for (int i = 0; i < sl_velocity_count(layout); i++)

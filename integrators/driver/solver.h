@@ -70,6 +70,7 @@ struct sl_solver {
         double coasting;    /* Near a singular position: the pivot below which rows rest. Else 0. */
         int dormant_before; /* How many rested before that. */
         bool has_coasted;
+        double longest_step; /* See sl_step_is_suspect. */
         double checked_miss; /* See sl_is_out_of_reach. */
     } run;
 
@@ -128,7 +129,7 @@ bool sl_starts_coasting(sl_solver *solver, double h);
 double sl_longest_coasting_step(const sl_solver *solver);
 
 /* True if a step to x may have turned onto another branch of the motion. */
-bool sl_velocities_jump(const sl_solver *solver, const double *x);
+bool sl_step_is_suspect(sl_solver *solver, double h, const double *x);
 
 /* After a failure; and after a step to x that only approaches the constraints. If so, sl_list_conflict tells where. */
 bool sl_is_locked(sl_solver *solver);

@@ -61,12 +61,11 @@ static void load_lanes(const batch *b, int first, int unknowns, const double *x,
 
 static void add_batch(const batch *b, sl_function f, const double *x, sl_lanes *registers, double *out) {
     const sl_tape *tape = &b->tapes[f];
-    const int unknowns = f == SL_STABILISED_RATES || f == SL_STABILISED_JACOBIAN ? b->layout.total : b->layout.mu;
     const int *slot = b->slots[f].at;
     for (int k = 0; k < b->registers.constants.count; k++)
         sl_fill(SL_LANES, registers[b->registers.first_constant + k], b->registers.constants.at[k]);
     for (int first = 0; first < b->count; first += SL_LANES) {
-        load_lanes(b, first, unknowns, x, registers);
+        load_lanes(b, first, tape->input_count, x, registers);
         sl_tape_run_lanes(tape, registers);
         for (int lane = 0; lane < SL_LANES && first + lane < b->count; lane++)
             for (int k = 0; k < tape->output_count; k++) out[*slot++] += registers[tape->outputs[k]][lane];

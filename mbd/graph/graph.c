@@ -2,6 +2,7 @@
 
 #include "support/names.h"
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NODES = 20000000 };
@@ -74,12 +75,40 @@ static sl_node negated(const sl_graph *g, sl_node node) {
     return sl_at(g, node).op == SL_NEG ? sl_at(g, node).argument[0] : SL_NO_NODE;
 }
 
+static bool is_power_of_two(const sl_graph *g, sl_node node) {
+    int exponent = 0;
+    return is_constant(g, node) && fabs(frexp(sl_at(g, node).value, &exponent)) == 0.5 && abs(exponent) < 8;
+}
+
+/* A node as factor * rest, where the factor is a small power of two. Moving that about changes no digit. */
+typedef struct {
+    double factor;
+    sl_node rest;
+} scaled;
+
+static scaled split(const sl_graph *g, sl_node node) {
+    const sl_node_data n = sl_at(g, node);
+    for (int k = 0; k < 2 && n.op == SL_MUL; k++)
+        if (is_power_of_two(g, n.argument[k])) return (scaled){sl_at(g, n.argument[k]).value, n.argument[1 - k]};
+    return (scaled){1, node};
+}
+
+/* Such factors move outward, where the twos and halves that derivatives bring can cancel. */
+static sl_node gather_factors(sl_graph *g, sl_op op, sl_node a, sl_node b) {
+    const scaled x = split(g, a), y = split(g, b);
+    if ((x.factor == 1 && y.factor == 1) || (op != SL_MUL && x.factor != y.factor)) return SL_NO_NODE;
+    if (op != SL_MUL) return sl_times(g, x.factor, sl_binary(g, op, x.rest, y.rest));
+    if (is_constant(g, a)) return sl_times(g, sl_at(g, a).value * y.factor, y.rest);
+    if (is_constant(g, b)) return sl_times(g, sl_at(g, b).value * x.factor, x.rest);
+    return sl_times(g, x.factor * y.factor, sl_mul(g, x.rest, y.rest));
+}
+
 static sl_node simplify_sum(sl_graph *g, sl_op op, sl_node a, sl_node b) {
     if (b == SL_ZERO) return a;
     if (a == SL_ZERO) return op == SL_ADD ? b : sl_neg(g, b);
     if (op == SL_SUB && a == b) return SL_ZERO;
     if (negated(g, b) != SL_NO_NODE) return sl_binary(g, op == SL_ADD ? SL_SUB : SL_ADD, a, negated(g, b));
-    return op == SL_ADD && negated(g, a) != SL_NO_NODE ? sl_sub(g, b, negated(g, a)) : SL_NO_NODE;
+    return op == SL_ADD && negated(g, a) != SL_NO_NODE ? sl_sub(g, b, negated(g, a)) : gather_factors(g, op, a, b);
 }
 
 static sl_node simplify_product(sl_graph *g, sl_node a, sl_node b) {
@@ -89,7 +118,7 @@ static sl_node simplify_product(sl_graph *g, sl_node a, sl_node b) {
     if (is_number(g, b, -1)) return sl_neg(g, a);
     if (is_constant(g, a) && negated(g, b) != SL_NO_NODE) return sl_times(g, -sl_at(g, a).value, negated(g, b));
     return is_constant(g, b) && negated(g, a) != SL_NO_NODE ? sl_times(g, -sl_at(g, b).value, negated(g, a))
-                                                            : SL_NO_NODE;
+                                                            : gather_factors(g, SL_MUL, a, b);
 }
 
 static sl_node simplify_power(sl_graph *g, sl_node a, sl_node b) {
@@ -109,7 +138,7 @@ static sl_node simplify(sl_graph *g, sl_op op, sl_node a, sl_node b, sl_node c) 
     case SL_SUB: return simplify_sum(g, op, a, b);
     case SL_MUL: return simplify_product(g, a, b);
     case SL_SCALE: return is_constant(g, a) || is_constant(g, b) ? sl_mul(g, a, b) : SL_NO_NODE;
-    case SL_DIV: return b == SL_ONE ? a : SL_NO_NODE;
+    case SL_DIV: return is_power_of_two(g, b) ? sl_times(g, 1 / sl_at(g, b).value, a) : SL_NO_NODE;
     case SL_NEG: return negated(g, a);
     case SL_POW: return simplify_power(g, a, b);
     case SL_NONZERO: return sl_is_fixed(g, a) && sl_at(g, a).value != 0 ? a : SL_NO_NODE;

@@ -83,9 +83,12 @@ sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *positi
     register_of[SL_ZERO] = r.first_constant + SL_PUSH(arena, r.constants, 0);
     for (int i = 0; i < count; i++) {
         const sl_nodes cone = sl_cone(graph, roots[i].at, roots[i].count, 0);
+        tapes[i] = (sl_tape){0};
         SL_EACH (node, cone) {
             const sl_node_data n = sl_at(graph, *node);
             if (n.op == SL_VARIABLE) register_of[*node] = 1 + position[n.index];
+            if (n.op == SL_VARIABLE && register_of[*node] > tapes[i].input_count)
+                tapes[i].input_count = register_of[*node];
             if (n.op == SL_PARAMETER) register_of[*node] = r.first_parameter + n.index;
             if (n.op == SL_CONSTANT && !register_of[*node])
                 register_of[*node] = r.first_constant + SL_PUSH(arena, r.constants, n.value);
@@ -93,7 +96,7 @@ sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *positi
     }
     r.count = r.first_constant + r.constants.count;
     for (int i = 0; i < count; i++) {
-        tapes[i] = (sl_tape){.first_result = r.first_constant + r.constants.count};
+        tapes[i].first_result = r.first_constant + r.constants.count;
         record(arena, graph, &roots[i], register_of, &tapes[i]);
         if (tapes[i].first_result + tapes[i].result_count > r.count)
             r.count = tapes[i].first_result + tapes[i].result_count;

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     int length;
+    int input_count;                /* It reads no more than the first so many entries of x. */
     int first_result, result_count; /* The registers that it writes. */
     sl_operands *operands;
     SL_LIST(sl_run) runs;

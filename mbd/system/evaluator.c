@@ -18,7 +18,7 @@ typedef struct {
     const program *program;
     sl_arena *arena;
     sl_compiled_function *const *compiled;
-    const sl_layout *layout;
+
     double *registers, *parameters;
     sl_interval *enclosures;
     long work;
@@ -32,7 +32,7 @@ static void *open_instance(const sl_system *system, sl_arena *arena, double **pa
         .program = p,
         .arena = arena,
         .compiled = p->compiled,
-        .layout = &system->layout,
+
         .registers = SL_NEW(arena, double, p->registers.count),
         .enclosures = SL_NEW(arena, sl_interval, p->tapes[SL_CLOCKS].result_count + p->tapes[SL_FORCINGS].result_count),
         .may_compile = isfinite(p->break_even)};
@@ -49,8 +49,7 @@ static void evaluate(void *data, sl_function function, double t, const double *x
     }
     const sl_tape *tape = &self->program->tapes[function];
     self->registers[0] = t;
-    const bool reads_mu = function == SL_STABILISED_RATES || function == SL_STABILISED_JACOBIAN;
-    sl_copy(reads_mu ? self->layout->total : self->layout->mu, self->registers + 1, x);
+    sl_copy(tape->input_count, self->registers + 1, x);
     sl_tape_run(tape, self->registers, self->parameters, out);
     if ((int)function < COMPILED_COUNT) self->work += tape->length;
 }
