@@ -51,7 +51,7 @@ test-sanitized: | $(AFTER_SETUP) ## Run the tests under AddressSanitizer and UBS
 bench: all | $(filter test lint,$(MAKECMDGOALS)) ## Run the standard suite (about three minutes) into results/latest
 	@$(BUILD)/stifflab bench -o results/latest
 
-bench-full: all | $(filter test lint,$(MAKECMDGOALS)) ## The same with more mechanisms and the largest sizes (about six minutes)
+bench-full: all | $(filter test lint,$(MAKECMDGOALS)) ## The same with more mechanisms and the largest sizes (about four minutes)
 	@$(BUILD)/stifflab bench --full -o results/latest
 
 bench-quick: all ## Run a short, rough version of it into build/bench-quick

@@ -58,6 +58,6 @@ void sl_describe_machine(sl_bench *bench, double seconds) {
     sl_table_add(table, "ss", "compiled models",
                  compiled ? "yes" : "no: without a C compiler every model was interpreted");
     sl_table_add(table, "ss", "settings", settings.length ? settings.chars : "none");
-    sl_table_add(table, "ss", "effort", bench->request->quick ? "quick" : "full");
+    sl_table_add(table, "ss", "effort", bench->request->quick ? "quick" : bench->request->full ? "full" : "standard");
     sl_table_add(table, "ss", "duration", sl_format(arena, "%.0f s", seconds));
 }

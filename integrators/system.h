@@ -139,7 +139,8 @@ struct sl_system {
     long operations;            /* The size of its equations: the operations in F, its Jacobians and the constraints. */
     int pinned_count;           /* The velocities that are 0 for good. */
     sl_ints velocity_rows;      /* The constraints on velocities. Their g is 0. */
-    double length; /* The size of its rigid bodies, against which turning and shifting are weighed; or 0. */
+    double length;      /* The size of its rigid bodies, against which turning and shifting are weighed; or 0. */
+    double imprecision; /* By what share of that size rounded data may have made its shape wrong; or 0. */
     sl_sketch sketch;
     const struct sl_network *network; /* Set if the system is particles and springs alone. */
 

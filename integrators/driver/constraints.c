@@ -62,9 +62,11 @@ static int spare_rows_after(sl_solver *solver, double h, double weak) {
 /* Rounding moves the velocities by about eps / pivot^2, which an adaptive step must keep within its tolerance. If that
  * step has shrunk to next to nothing, the pivots that it fails at are larger. */
 static double weak_pivot(const sl_stage *stage, double travel) {
-    if (!stage->adaptive) return 2 * travel * travel + 1e-4;
+    /* Rounded data make two branches that should cross swerve apart, which moves the velocities in the same way. */
+    const double for_data = sl_min(4 * cbrt(stage->system->imprecision), 0.02);
+    if (!stage->adaptive) return sl_max(2 * travel * travel + 1e-4, for_data);
     const double usual = sl_min(sl_max(1e-3, 0.5 * sqrt(DBL_EPSILON / stage->rtol)), 3e-3);
-    return usual * (travel < 1e-9 ? 8 : travel < 1e-7 ? 3 : 1);
+    return sl_max(usual * (travel < 1e-9 ? 8 : travel < 1e-7 ? 3 : 1), for_data);
 }
 
 /* Where G loses rank, branches of the motion cross and the multipliers are infinite, though the motion is smooth. Rows
@@ -76,15 +78,17 @@ bool sl_starts_coasting(sl_solver *solver, double h) {
     if (solver->run.coasting == 0) solver->run.dormant_before = stage->dormant_count;
     const double speed = sl_speed(stage, stage->x_new), travel = fabs(h) * speed, reach = stage->adaptive ? 0 : h;
     const double weak = sl_max(weak_pivot(stage, travel), solver->run.coasting);
-    if (speed == 0 || weak > 0.03 || (stage->adaptive && travel > weak)) return false;
-    if (spare_rows_after(solver, reach - stage->direction * 20 * weak / speed, weak) > stage->dormant_count ||
-        spare_rows_after(solver, reach, weak) <= stage->dormant_count)
+    const double strong = stage->system->imprecision > 0 ? 3 * weak : weak;
+    if (speed == 0 || weak > 0.03 || (stage->adaptive && travel > 2 * weak)) return false;
+    if (spare_rows_after(solver, reach, weak) <= stage->dormant_count ||
+        spare_rows_after(solver, reach - stage->direction * 20 * weak / speed, strong) > stage->dormant_count)
         return false;
     if (!solver->run.has_coasted)
         sl_warn(solver, "near t = %.6g the mechanism passes a singular position; reactions there are not determined",
                 sl_time_at(solver, solver->run.t));
     solver->run.has_coasted = true;
     solver->run.coasting = weak;
+    spare_rows_after(solver, reach, weak);
     sl_rest_spare_rows(stage);
     return true;
 }
@@ -94,8 +98,9 @@ double sl_longest_coasting_step(const sl_solver *solver) {
 }
 
 /* A fixed step shows it by a jump in the velocities. A stepper with a control of its own hides its rejected steps, and
- * shows it only by a step that has become short. */
+ * shows it only by a step that has become short. With rounded data any step may follow the swerve. */
 bool sl_step_is_suspect(sl_solver *solver, double h, const double *x) {
+    if (solver->stage.system->imprecision > 0) return true;
     if (solver->stepper->control == SL_OWN_CONTROL) {
         solver->run.longest_step = sl_max(solver->run.longest_step, fabs(h));
         return fabs(h) < 0.1 * solver->run.longest_step;

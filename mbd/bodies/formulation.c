@@ -46,7 +46,8 @@ static void find_need_of_reactions(const sl_mechanism *mechanism) {
 }
 
 /* The longest arm from a centre of mass to a marker that a part uses, but not tiny beside the whole mechanism. */
-static double typical_length(const sl_mechanism *mechanism) {
+static void measure_size(const sl_mechanism *mechanism) {
+    sl_system *system = mechanism->model->system;
     double longest = 0, extent = 0;
     SL_EACH (part, mechanism->parts)
         for (int end = 0; end < 2; end++) {
@@ -54,7 +55,8 @@ static double typical_length(const sl_mechanism *mechanism) {
             if (marker->body != 0) longest = sl_max(longest, sl_largest(3, marker->pose.origin));
         }
     SL_EACH (body, mechanism->bodies) extent = sl_max(extent, sl_largest(3, body->start.origin));
-    return longest > 0 ? sl_max(longest, 1e-3 * extent) : 1;
+    system->length = longest > 0 ? sl_max(longest, 1e-3 * extent) : 1;
+    system->imprecision = mechanism->rounding * sl_max(1, extent / system->length);
 }
 
 /* From about this many joints on, kernels are quicker both to set up and to run; see the benchmark's report. Without
@@ -84,7 +86,7 @@ sl_formulation sl_formulate(sl_mechanism *mechanism, sl_formulation wanted) {
     find_need_of_reactions(mechanism);
     SL_EACH (body, mechanism->bodies)
         if (body->kind != SL_GROUND) add_inertia(mechanism, body);
-    model->system->length = typical_length(mechanism);
+    measure_size(mechanism);
     sl_sketch_mechanism(mechanism);
     return taken;
 }

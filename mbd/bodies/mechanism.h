@@ -68,6 +68,7 @@ typedef struct {
     SL_LIST(sl_marker) markers; /* and the global frame. */
     SL_LIST(sl_part) parts;
     sl_vec gravity;
+    double rounding; /* The relative error of the numbers that place the markers; 0 if they seem exact. */
 } sl_mechanism;
 
 /* ---- mechanism.c ---- */

@@ -87,8 +87,29 @@ static const sl_pose *global_pose(const sl_deck *deck, sl_deck_marker *marker, i
     return &marker->pose;
 }
 
+/* From the first digit that is not 0 to the last. */
+static int significant_digits(const char *number) {
+    int digits = 0;
+    for (int seen = 0; *number && sl_lower(*number) != 'e'; number++) {
+        seen += sl_is_digit(*number) && (seen > 0 || *number != '0');
+        if (*number >= '1' && *number <= '9') digits = seen;
+    }
+    return digits;
+}
+
+/* Numbers of a few digits are meant as they stand, and those of many are as good as exact. */
+static double rounding_of_markers(const sl_deck *deck) {
+    int digits = 0;
+    SL_EACH (marker, deck->markers)
+        SL_EACH (attribute, marker->element->attributes)
+            if (sl_starts_with(attribute->name, "pos_") && significant_digits(attribute->value.text) > digits)
+                digits = significant_digits(attribute->value.text);
+    return digits >= 7 && digits <= 12 ? pow(10, -digits) : 0;
+}
+
 void sl_place_markers(sl_deck *deck) {
     SL_EACH (marker, deck->markers) global_pose(deck, marker, 0);
+    deck->mechanism->rounding = rounding_of_markers(deck);
 }
 
 sl_deck_marker *sl_marker_named_by(const sl_deck *deck, const sl_element *element, const char *attribute) {

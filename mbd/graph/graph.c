@@ -88,7 +88,7 @@ typedef struct {
 
 static scaled split(const sl_graph *g, sl_node node) {
     const sl_node_data n = sl_at(g, node);
-    for (int k = 0; k < 2 && n.op == SL_MUL; k++)
+    for (int k = 0; k < 2 && n.op == SL_MUL && n.depends & SL_MOVES; k++)
         if (is_power_of_two(g, n.argument[k])) return (scaled){sl_at(g, n.argument[k]).value, n.argument[1 - k]};
     return (scaled){1, node};
 }

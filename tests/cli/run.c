@@ -104,3 +104,23 @@ TEST(list_and_help) {
                     sl_catalogue(arena).count);
     CHECK_HAS(shell("stifflab run --help").out, "Example:");
 }
+
+/* A GIF has one graphic control block for each frame. */
+static int frames_in(const char *name) {
+    const sl_text gif = sl_read_file(arena, sl_format(arena, "%s/%s", scratch_folder, name));
+    int count = 0;
+    for (int i = 0; i + 3 < gif.length; i++) count += memcmp(gif.chars + i, "\x00\x21\xf9\x04", 4) == 0;
+    return sl_starts_with(gif.chars, "GIF89a") ? count : 0;
+}
+
+TEST(films_are_made_and_leave_the_run_as_it_is) {
+    const char *models[] = {"trebuchet-hinged", "cloth --t-end 0.05", "slider-crank --t-end 0.1"};
+    for (int i = 0; i < SL_COUNT(models); i++) {
+        const command_result run = shell("stifflab run %s --animate film.gif", models[i]);
+        CHECK(run.status == 0 && frames_in("film.gif") > 50, "%s: %s", models[i], run.err);
+        CU_ASSERT_STRING_EQUAL(run.out, shell("stifflab run %s", models[i]).out);
+    }
+    CHECK_HAS(shell("stifflab run rober --animate film.gif").err, "nothing to animate");
+    CHECK_HAS(shell("stifflab run pendulum --animate film.png").err, "ends in .gif");
+    CHECK_HAS(refusal_of("d.mech", "coord x=1\nkinetic x'^2\ndraw (0,0) (x)"), "d.mech:3:14: expected ','");
+}

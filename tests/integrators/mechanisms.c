@@ -82,3 +82,56 @@ TEST(every_stepper_passes_singular_positions_and_redundant_loops) {
         }
     }
 }
+
+TEST(tight_tolerances_pass_singular_positions_too) {
+    const char *specs[] = {"bdf", "radau", "rodas", "dopri5"};
+    for (int i = 0; i < 12; i++) {
+        sl_solver *solver = solver_for(catalogue("fourbar"), specs[i % 4]);
+        sl_solver_set_tolerance(solver, pow(10, -9 - i / 4), pow(10, -9 - i / 4));
+        CHECK(sl_solver_advance(solver, 10, NULL) == SL_OK, "%s fails in round %d", specs[i % 4], i / 4);
+        CHECK_NEAR(value_of(solver, "B0x"), 0.328458111540815, 1e-5);
+    }
+}
+
+/* A parallelogram of rods of 1 m and 1 kg, turned by 0.4 and written with eight digits, so that its sides differ in the
+ * last one. It must not fold where it lies flat. Without gravity, it turns at an even 3 rad/s. */
+TEST(a_parallelogram_with_rounded_data_stays_one) {
+    const double corners[][2] = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
+    sl_text text = sl_text_new(arena);
+    sl_text_add(&text, GROUND "<Reference_Variable id='1' expr='AZU(20)'/><Reference_Variable id='2' expr='AZU(30)'/>");
+    for (int k = 0; k < 11; k++) {
+        const int body = k < 9 ? 2 + k / 3 : 1, corner = k < 9 ? k / 3 : 3 * (k - 9);
+        const double share = k > 8        ? 0
+                             : k % 3 == 0 ? 0.5
+                                          : k % 3 - 1,
+                     *from = corners[corner], *to = corners[(corner + 1) % 4];
+        const double x = from[0] + share * (to[0] - from[0]), y = from[1] + share * (to[1] - from[1]);
+        sl_text_add(&text, "<Reference_Marker id='%d' body_id='%d' pos_x='%.8g' pos_y='%.8g'/>",
+                    k < 9    ? 10 * body + k % 3
+                    : k == 9 ? 12
+                             : 51,
+                    body, M_PI / 4 + x * cos(0.4) - y * sin(0.4), M_E / 7 + x * sin(0.4) + y * cos(0.4));
+    }
+    for (int body = 2; body <= 4; body++)
+        sl_text_add(&text,
+                    "<Body_Rigid id='%d' cg_id='%d0' mass='1' inertia_xx='1' inertia_yy='1' inertia_zz='0.08' %s/>",
+                    body, body, body == 2 ? "w_ic_z='3'" : "");
+    sl_text_add(&text, JOINT(1, REVOLUTE, 21, 12) JOINT(2, REVOLUTE, 31, 22) JOINT(3, REVOLUTE, 41, 32)
+                           JOINT(4, REVOLUTE, 51, 42));
+    const sl_system *system = formulated(text.chars, SL_FORMULATION_AUTO);
+    const char *specs[] = {"bdf", "radau", "rodas", "dopri5"};
+    for (int i = 0; i < SL_COUNT(specs); i++) {
+        sl_solver *solver = solver_for(system, specs[i]);
+        CU_ASSERT_EQUAL(sl_solver_advance(solver, 2, NULL), SL_OK);
+        CHECK_NEAR(value_of(solver, "VARVAL(1)"), 6, 1e-3);
+        CHECK_NEAR(value_of(solver, "VARVAL(2)"), 0, 1e-5);
+    }
+}
+
+/* Each rod of the arm falls freely at first, but for the few next to the hinge. */
+TEST(a_long_arm_is_assembled_from_kernels) {
+    const sl_system *system = from_text("arm.xml", sl_arm_deck(arena, 300));
+    sl_solver *solver = solver_for(system, "bdf");
+    CU_ASSERT(system->formulation == SL_FORMULATION_NUMERIC && sl_solver_advance(solver, 0.002, NULL) == SL_OK);
+    CHECK_NEAR(value_of(solver, "BODY(301).vz"), -9.81 * 0.002, 1e-8);
+}
