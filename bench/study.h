@@ -110,8 +110,8 @@ void sl_study_films(sl_bench *bench);
 void sl_study_robustness(sl_bench *bench);
 void sl_study_commands(sl_bench *bench, const sl_subject *subject);
 
-double sl_stable_verlet_step(const struct sl_network *cloth);
-const char *sl_arm_deck(sl_arena *arena, int bodies);
+double sl_stable_verlet_step(const struct sl_network *network);
+const char *sl_arm_deck(sl_arena *arena, int n);
 
 /* "right", "stopped", "silently wrong" or "out of time", for one of the awkward models. */
 typedef struct {

@@ -52,7 +52,7 @@ struct sl_solver {
         double elapsed;  /* From the start to the last restart. */
         double h;        /* The size of the next step; 0 if it has yet to be chosen. */
         double clipped;  /* All that has been clipped off below zero, in units of the tolerance. */
-        bool checks_signs, lost_a_seed; /* For warnings that are given once. */
+        bool checks_signs, lost_a_seed, has_coasted; /* For warnings that are given once. */
         double grid_start;
         long grid_steps; /* Fixed steps end at grid_start + grid_steps h, so that rounding does not pile up. */
         bool at_crossing;
@@ -66,10 +66,11 @@ struct sl_solver {
         long record_steps, moves;
         double pace_mark, last_progress; /* and sl_check_pace. */
         double compile_seconds;
-        int most_dormant;   /* The most redundant rows that have been reported. */
+
         double coasting;    /* Near a singular position: the pivot below which rows rest. Else 0. */
         int dormant_before; /* How many rested before that. */
-        bool has_coasted;
+        int most_dormant;   /* The most redundant rows that have been reported. */
+
         double longest_step; /* See sl_step_is_suspect. */
         double checked_miss; /* See sl_is_out_of_reach. */
     } run;

@@ -4,7 +4,7 @@
 enum { Z = 2 };
 
 /* preload - k stretch - c rate */
-static sl_node linear_law(sl_graph *g, const sl_node *number, int stride, sl_node stretch, sl_node rate) {
+static sl_node linear_law(sl_graph *g, const sl_node *number, long stride, sl_node stretch, sl_node rate) {
     const sl_node spring = sl_mul(g, number[SL_STIFFNESS * stride], stretch);
     return sl_sub(g, sl_sub(g, number[SL_PRELOAD * stride], spring), sl_mul(g, number[SL_DAMPING * stride], rate));
 }

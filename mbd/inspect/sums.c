@@ -192,7 +192,8 @@ sl_sum sl_sum_product(sl_sums *a, sl_sum s, sl_sum t) {
 }
 
 sl_sum sl_sum_reciprocal(sl_sums *a, sl_sum s) {
-    term t = s.count == 1 && s.at[0].wave == NO_WAVE ? s.at[0] : sl_sum_sealed(a, s).at[0];
+    if (s.count != 1 || s.at[0].wave != NO_WAVE) return sl_sum_reciprocal(a, sl_sum_sealed(a, s));
+    term t = s.at[0];
     t.coefficient = 1 / t.coefficient;
     for (int k = 0; k < t.count; k++) t.factors[k].power *= -1;
     return single(a, t);

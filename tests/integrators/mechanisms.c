@@ -85,10 +85,11 @@ TEST(every_stepper_passes_singular_positions_and_redundant_loops) {
 
 TEST(tight_tolerances_pass_singular_positions_too) {
     const char *specs[] = {"bdf", "radau", "rodas", "dopri5"};
+    const double tolerances[] = {1e-9, 1e-10, 1e-11};
     for (int i = 0; i < 12; i++) {
         sl_solver *solver = solver_for(catalogue("fourbar"), specs[i % 4]);
-        sl_solver_set_tolerance(solver, pow(10, -9 - i / 4), pow(10, -9 - i / 4));
-        CHECK(sl_solver_advance(solver, 10, NULL) == SL_OK, "%s fails in round %d", specs[i % 4], i / 4);
+        sl_solver_set_tolerance(solver, tolerances[i / 4], tolerances[i / 4]);
+        CHECK(sl_solver_advance(solver, 10, NULL) == SL_OK, "%s fails at %g", specs[i % 4], tolerances[i / 4]);
         CHECK_NEAR(value_of(solver, "B0x"), 0.328458111540815, 1e-5);
     }
 }

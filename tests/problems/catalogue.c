@@ -41,16 +41,23 @@ TEST(the_stiff_steppers_end_every_run_and_gain_digits_with_the_tolerance) {
         }
 }
 
-/* At high orders the error is the interpolant's at the events, which depends on where in a step they fall. */
-TEST(every_stepper_throws_the_trebuchet) {
+/* At high orders the error depends on where in a step the events fall, so the order is a fit over nine steps. radau's
+ * interpolant, which gives the state at an event, holds it to order 4. */
+TEST(every_stepper_throws_the_trebuchet_at_its_order) {
     const sl_system *trebuchet = catalogue("trebuchet-hinged");
     for (int i = 0; sl_steppers[i]; i++) {
-        const int order = sl_same(sl_steppers[i]->name, "bdf") ? 2 : sl_steppers[i]->order;
-        const double h = order == 1 ? 1e-3 : 4e-3, range = 88.4985180348503;
-        const double coarse = fabs(value_of(solved(trebuchet, sl_steppers[i]->name, h), "range") - range);
-        const double fine = fabs(value_of(solved(trebuchet, sl_steppers[i]->name, h / 4), "range") - range);
-        CHECK(order > 2 ? fine < 1e-6 : log2(coarse / fine) / 2 > order - 0.2, "%s is off by %g and then %g",
-              sl_steppers[i]->name, coarse, fine);
+        const char *name = sl_steppers[i]->name;
+        const int order = sl_same(name, "bdf")     ? 2
+                          : sl_same(name, "radau") ? 4
+                                                   : sl_steppers[i]->order,
+                  side = order > 2 ? 4 : 1;
+        double slope = 0, spread = 0;
+        for (int k = -side; k <= side; k++) {
+            const double octaves = (double)k / side, h = (order <= 2 ? 5e-4 * order : 2.5e-3) * exp2(octaves);
+            slope += octaves * log2(fabs(value_of(solved(trebuchet, name, h), "range") - 88.4985180348503));
+            spread += octaves * octaves;
+        }
+        CHECK(slope / spread > order - (order > 2 ? 0.4 : 0.2), "%s has the order %.2f", name, slope / spread);
     }
 }
 
