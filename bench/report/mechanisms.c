@@ -147,7 +147,7 @@ static void write_chain(sl_report *report) {
                     "with the size. "
                     "Time grows by more than ten where the model outgrows a cache of the processor.</p>\n"
                     "<div class=\"scroll\"><table>\n<thead><tr><th></th><th>links</th><th>set-up</th><th>a "
-                    "step</th><th>memory</th></tr></thead>\n");
+                    "step</th><th>memory</th><th>factorisations</th></tr></thead>\n");
     SL_EACH (stepper, steppers) {
         const sl_rows rows = sl_where(chain, "stepper", *stepper);
         SL_EACH (row, rows) {
@@ -160,6 +160,7 @@ static void write_chain(sl_report *report) {
                              sl_duration(report, sl_cell_number(*row, "step_seconds")));
             add_growing_cell(report, row, smaller, "bytes",
                              sl_format(report->arena, "%.3g MB", sl_cell_number(*row, "bytes") / 1e6));
+            sl_add_cell(report, "", sl_cell(*row, "factorizations"), "", "");
             SL_HTML(report, "</tr>\n");
         }
     }
