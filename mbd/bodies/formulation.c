@@ -59,11 +59,12 @@ static void measure_size(const sl_mechanism *mechanism) {
     system->imprecision = mechanism->rounding * sl_max(1, extent / system->length);
 }
 
-/* From about this many joints on, kernels are quicker both to set up and to run; see the benchmark's report. Without
- * any constraint they cost a mass matrix that the symbolic form divides out, and pay only in setting up a large model.
+/* From about this many joints on, kernels run as fast as the graph, and are far quicker to set up; see the benchmark's
+ * report. Without any constraint they cost a mass matrix that the symbolic form divides out, and pay only in setting up
+ * a large model.
  */
 static sl_formulation quicker_formulation(const sl_mechanism *mechanism) {
-    enum { JOINTS = 8, FORCES = 200 };
+    enum { JOINTS = 16, FORCES = 200 };
     int kernels = 0;
     SL_EACH (part, mechanism->parts) kernels += part->has_kernel;
     return kernels >= (mechanism->model->constraints.count > 0 ? JOINTS : FORCES) ? SL_FORMULATION_NUMERIC

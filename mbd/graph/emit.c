@@ -15,6 +15,7 @@ typedef struct {
     sl_text code;
     const sl_registers *registers;
     const sl_tape *tape; /* Renumbered: operation i gives the result first_result + i. */
+    int *third;          /* Of each operation. */
     int *home;           /* The register of each operation's result. */
 
     sl_op *op;
@@ -39,7 +40,7 @@ static void add_operand(emitter *e, int index, int chunk) {
 
 /* Writes the operation's value from the table, with its operands in place of the words a, b, c and p. */
 static void add_operation(emitter *e, int i) {
-    const int operands[] = {e->tape->operands[i].a, e->tape->operands[i].b, e->tape->operands[i].c};
+    const int operands[] = {e->tape->operands[i].a, e->tape->operands[i].b, e->third[i]};
     sl_text_add(&e->code, "const double v%d = ", i);
     for (const char *at = values[e->op[i]]; *at;) {
         int length = 1;
@@ -67,11 +68,12 @@ static const sl_tape *renumber(emitter *e, const sl_tape *tape) {
     copy->operands = SL_NEW(arena, sl_operands, tape->length);
     copy->outputs = SL_NEW(arena, int, tape->output_count);
     int *writer = SL_NEW(arena, int, tape->result_count), i = 0;
+    const int *third = tape->thirds.at;
     SL_EACH (run, tape->runs)
         for (int result = run->result; result < run->result + run->count; result++, i++) {
             const sl_operands old = tape->operands[i];
-            copy->operands[i] = (sl_operands){renumbered(tape, writer, old.a), renumbered(tape, writer, old.b),
-                                              renumbered(tape, writer, old.c)};
+            copy->operands[i] = (sl_operands){renumbered(tape, writer, old.a), renumbered(tape, writer, old.b)};
+            if (sl_arity(run->op) == 3) e->third[i] = renumbered(tape, writer, *third++);
             writer[result - tape->first_result] = i;
             e->home[i] = result;
             e->op[i] = run->op;
@@ -84,7 +86,7 @@ static void plan_chunks(emitter *e) {
     const sl_tape *tape = e->tape;
     for (int rank = 0; rank < tape->length; rank++) e->chunk[tape->natural_order[rank]] = rank / CHUNK;
     for (int i = 0; i < tape->length; i++) {
-        const int operands[] = {tape->operands[i].a, tape->operands[i].b, tape->operands[i].c};
+        const int operands[] = {tape->operands[i].a, tape->operands[i].b, e->third[i]};
         for (int k = 0; k < 3; k++) {
             const int result = operands[k] - tape->first_result;
             if (result >= 0 && e->chunk[result] != e->chunk[i]) e->kept[result] = true;
@@ -126,6 +128,7 @@ const char *sl_emit(sl_arena *arena, const sl_registers *registers, const sl_tap
     emitter e = {.code = sl_text_new(arena), .registers = registers};
     sl_text_add(&e.code, "#define _GNU_SOURCE\n#include <math.h>\n");
     for (int i = 0; i < count; i++) {
+        e.third = SL_NEW(arena, int, tapes[i].length);
         e.home = SL_NEW(arena, int, tapes[i].length);
         e.op = SL_NEW(arena, sl_op, tapes[i].length);
         e.chunk = SL_NEW(arena, int, tapes[i].length);

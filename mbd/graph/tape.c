@@ -63,8 +63,8 @@ static void record(sl_arena *arena, sl_graph *graph, const sl_nodes *roots, int 
         if (i % BLOCK == 0) passing = 0;
         const int result = tape->first_result + (operations[i].is_kept ? tape->result_count++ : passing++);
         tape->natural_order[operations[i].rank] = i;
-        tape->operands[i] =
-            (sl_operands){register_of[n.argument[0]], register_of[n.argument[1]], register_of[n.argument[2]]};
+        tape->operands[i] = (sl_operands){register_of[n.argument[0]], register_of[n.argument[1]]};
+        if (sl_arity(n.op) == 3) SL_PUSH(arena, tape->thirds, register_of[n.argument[2]]);
         if (i == 0 || n.op != operations[i - 1].op || result != last + 1)
             SL_PUSH(arena, tape->runs, (sl_run){n.op, 0, result});
         tape->runs.at[tape->runs.count - 1].count++;
@@ -104,17 +104,18 @@ sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *positi
     return r;
 }
 
-#define AS_LOOP(name, arity, value)                                                              \
-    case SL_##name:                                                                              \
-        for (; next < end; next++) {                                                             \
-            const double a = registers[next->a], b = registers[next->b], c = registers[next->c]; \
-            (void)b, (void)c;                                                                    \
-            *result++ = (value);                                                                 \
-        }                                                                                        \
+#define AS_LOOP(name, arity, value)                                                                                  \
+    case SL_##name:                                                                                                  \
+        for (; next < end; next++) {                                                                                 \
+            const double a = registers[next->a], b = registers[next->b], c = (arity) == 3 ? registers[*third++] : 0; \
+            (void)b, (void)c;                                                                                        \
+            *result++ = (value);                                                                                     \
+        }                                                                                                            \
         break;
 
 void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double *out) {
     const sl_operands *next = tape->operands;
+    const int *third = tape->thirds.at;
     for (int i = 0; i < tape->runs.count; i++) {
         double *result = registers + tape->runs.at[i].result;
         const sl_operands *end = next + tape->runs.at[i].count;
@@ -126,21 +127,24 @@ void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double
     for (int i = 0; i < tape->output_count; i++) out[i] = registers[tape->outputs[i]];
 }
 
-#define AS_LANE_LOOP(name, arity, value)                                                                      \
-    case SL_##name:                                                                                           \
-        for (; next < end; next++, result++) {                                                                \
-            sl_lanes lanes;                                                                                   \
-            for (int k = 0; k < SL_LANES; k++) {                                                              \
-                const double a = registers[next->a][k], b = registers[next->b][k], c = registers[next->c][k]; \
-                (void)b, (void)c;                                                                             \
-                lanes[k] = (value);                                                                           \
-            }                                                                                                 \
-            memcpy(result, lanes, sizeof lanes);                                                              \
-        }                                                                                                     \
+#define AS_LANE_LOOP(name, arity, value)                                           \
+    case SL_##name:                                                                \
+        for (; next < end; next++, result++) {                                     \
+            sl_lanes lanes;                                                        \
+            for (int k = 0; k < SL_LANES; k++) {                                   \
+                const double a = registers[next->a][k], b = registers[next->b][k], \
+                             c = (arity) == 3 ? registers[*third][k] : 0;          \
+                (void)b, (void)c;                                                  \
+                lanes[k] = (value);                                                \
+            }                                                                      \
+            memcpy(result, lanes, sizeof lanes);                                   \
+            if ((arity) == 3) third++;                                             \
+        }                                                                          \
         break;
 
 void sl_tape_run_lanes(const sl_tape *tape, sl_lanes *registers) {
     const sl_operands *next = tape->operands;
+    const int *third = tape->thirds.at;
     const double *p = registers[0];
     for (int i = 0; i < tape->runs.count; i++) {
         sl_lanes *result = registers + tape->runs.at[i].result;
@@ -169,9 +173,11 @@ void sl_tape_enclose(const sl_tape *tape, sl_interval time, const double *regist
                      sl_interval *results, sl_interval *out) {
     const enclosure e = {tape->first_result, time, registers, results};
     const sl_operands *next = tape->operands;
+    const int *third = tape->thirds.at;
     SL_EACH (run, tape->runs)
         for (int i = 0; i < run->count; i++, next++)
-            results[run->result - tape->first_result + i] = sl_enclose(
-                run->op, bounds_of(&e, next->a), bounds_of(&e, next->b), bounds_of(&e, next->c), next->a == next->b, p);
+            results[run->result - tape->first_result + i] =
+                sl_enclose(run->op, bounds_of(&e, next->a), bounds_of(&e, next->b),
+                           sl_arity(run->op) == 3 ? bounds_of(&e, *third++) : sl_point(0), next->a == next->b, p);
     for (int i = 0; i < tape->output_count; i++) out[i] = bounds_of(&e, tape->outputs[i]);
 }

@@ -15,7 +15,7 @@ typedef struct {
 } sl_registers;
 
 typedef struct {
-    int a, b, c;
+    int a, b;
 } sl_operands;
 
 typedef struct {
@@ -29,6 +29,7 @@ typedef struct {
     int input_count;                /* It reads no more than the first so many entries of x. */
     int first_result, result_count; /* The registers that it writes. */
     sl_operands *operands;
+    sl_ints thirds; /* For the few operations that have a third. */
     SL_LIST(sl_run) runs;
     int *natural_order; /* The operations with each close to its arguments, which suits a compiler better. */
     int output_count;
