@@ -13,6 +13,8 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -I. -Iinclu
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla
 LIBRARIES := -lgsl -lgslcblas -lklu -lbtf -lcolamd -lcholmod -lexpat -ldl -lm
+# Users' libraries call c_sysfnc and c_sysary in the program that loads them.
+EXPORTS := -rdynamic
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
@@ -20,7 +22,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 LIBRARY_FOLDERS := support integrators mbd problems
 SOURCE_FOLDERS := $(LIBRARY_FOLDERS) bench cli
 HEADERS := $(wildcard $(foreach folder,include $(SOURCE_FOLDERS) tests,$(folder)/*.h $(folder)/*/*.h))
-EMBEDDED := $(sort $(wildcard problems/*.csv problems/models/* problems/awkward/* bench/report/*.css))
+EMBEDDED := $(sort $(wildcard problems/*.csv problems/models/* problems/awkward/* bench/report/*.css mbd/user/bridge.* examples/filter/*))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_FOLDERS)) $(BUILD)/obj/embedded_files.o
 ALL_OBJECTS := $(call objects,$(SOURCE_FOLDERS) tests) $(BUILD)/obj/embedded_files.o
 
@@ -82,11 +84,11 @@ clean: ## Remove what was built
 
 $(BUILD)/stifflab: $(call objects,cli bench) $(BUILD)/libstifflab.a
 	@echo "LINK $@"
-	@$(CC) $(LDFLAGS) -o $@ $^ -ljansson $(LIBRARIES)
+	@$(CC) $(LDFLAGS) $(EXPORTS) -o $@ $^ -ljansson $(LIBRARIES)
 
 $(BUILD)/run-tests: $(call objects,tests bench) $(BUILD)/libstifflab.a
 	@echo "LINK $@"
-	@$(CC) $(LDFLAGS) -o $@ $^ -lcunit -ljansson -pthread $(LIBRARIES)
+	@$(CC) $(LDFLAGS) $(EXPORTS) -o $@ $^ -lcunit -ljansson -pthread $(LIBRARIES)
 
 $(BUILD)/libstifflab.a: $(LIBRARY_OBJECTS)
 	@rm -f $@ && $(AR) qcs $@ $^

@@ -102,6 +102,10 @@ static void add_subject(sl_bench *bench, entry from) {
     const sl_plan *plan = &subject.interpreted->plan;
     for (int i = 0; sl_system_warning(subject.compiled, i); i++)
         fprintf(bench->request->progress, "warning: %s\n", sl_system_warning(subject.compiled, i));
+    for (const sl_system *later = subject.interpreted->analysis.next; later; later = later->analysis.next)
+        if (later->layout.w != subject.interpreted->layout.w)
+            sl_throw(bench->arena, SL_INVALID,
+                     "%s cannot be studied, because its commands change the number of its states", from.model);
     subject.label = label_for(bench, subject.interpreted->name, t_end);
     subject.t_end = isnan(t_end) ? plan->t_end : t_end;
     if (!(fabs(subject.t_end - plan->t0) > 0))

@@ -1,5 +1,6 @@
 /* Options are matched by their whole names, so that adding one never changes what a script's abbreviation means. */
 #include "cli/cli.h"
+#include "cli/output.h"
 #include "support/number.h"
 #include <math.h>
 #include <stdio.h>
@@ -98,7 +99,18 @@ long sl_count_given(const sl_arguments *arguments, const char *option, long othe
     return (long)value;
 }
 
-sl_load_options sl_settings_given(const sl_arguments *arguments) {
+int sl_choice_given(const sl_arguments *arguments, const char *option, const char *choices) {
+    const sl_strings names = sl_split(arguments->arena, choices, " ");
+    const char *given = sl_given(arguments, option);
+    for (int i = 0; i < names.count; i++)
+        if (!given || sl_same(given, names.at[i])) return i;
+    sl_throw(arguments->arena, SL_INVALID, "%s is %s, not '%s'", option,
+             sl_replace(arguments->arena, choices, " ", " or "), given);
+}
+
+sl_load_options sl_load_options_given(const sl_arguments *arguments) {
+    const bool allows_code = sl_given(arguments, "--allow-code") != NULL;
+    if (allows_code) sl_divert_standard_output();
     const sl_strings given = sl_all_given(arguments, "--set");
     sl_setting *settings = SL_NEW(arguments->arena, sl_setting, given.count);
     for (int i = 0; i < given.count; i++) {
@@ -107,5 +119,6 @@ sl_load_options sl_settings_given(const sl_arguments *arguments) {
         settings[i] = (sl_setting){sl_substring(arguments->arena, given.at[i], equals - given.at[i]),
                                    number_from(arguments->arena, "--set", equals + 1)};
     }
-    return (sl_load_options){.size = sizeof(sl_load_options), .settings = settings, .setting_count = given.count};
+    return (sl_load_options){
+        .size = sizeof(sl_load_options), .settings = settings, .setting_count = given.count, .allow_code = allows_code};
 }

@@ -1,6 +1,7 @@
 #include "bench/bench.h"
 
 #include "cli/cli.h"
+#include "cli/output.h"
 #include <limits.h>
 #include <math.h>
 #include <unistd.h>
@@ -34,7 +35,7 @@ static int bench(const sl_arguments *arguments) {
     const char *folder = sl_given(arguments, "--output");
     const sl_bench_request request = {.models = arguments->operands,
                                       .steppers = sl_all_given(arguments, "--stepper"),
-                                      .load = sl_settings_given(arguments),
+                                      .load = sl_load_options_given(arguments),
                                       .t_end = sl_number_given(arguments, "--t-end", NAN),
                                       .quick = sl_given(arguments, "--quick") != NULL,
                                       .full = sl_given(arguments, "--full") != NULL,
@@ -43,6 +44,7 @@ static int bench(const sl_arguments *arguments) {
                                       .progress = stderr};
     if (request.quick && request.full) sl_throw(arguments->arena, SL_INVALID, "--quick and --full exclude each other");
     sl_run_studies(arguments->arena, &request);
+    sl_restore_standard_output();
     return print_report(arguments, request.folder, request.folder);
 }
 
@@ -58,6 +60,7 @@ static const sl_option bench_options[] = {
     {"--output", "-o", "DIR", "where the results go (default: results/latest)"},
     {"--set", NULL, "NAME=VALUE", "change a parameter or start value of the models; repeatable"},
     {"--t-end", NULL, "T", "the end time (default: each model's own)"},
+    SL_ALLOW_CODE_OPTION,
     {"--quick", NULL, NULL, "a tenth of the effort: a smoke test, not for citing"},
     {"--full", NULL, NULL, "the standard suite with more mechanisms and the largest sizes"},
     {"--json", NULL, NULL, "print the opening table as one JSON object"},

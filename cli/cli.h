@@ -34,7 +34,14 @@ const char *sl_given(const sl_arguments *arguments, const char *option); /* The 
 double sl_number_given(const sl_arguments *arguments, const char *option, double otherwise);
 double sl_positive_given(const sl_arguments *arguments, const char *option, double otherwise);
 long sl_count_given(const sl_arguments *arguments, const char *option, long otherwise);
-sl_load_options sl_settings_given(const sl_arguments *arguments);
+
+/* The number of the value among `choices`, a list with blanks between. The first is the default. */
+int sl_choice_given(const sl_arguments *arguments, const char *option, const char *choices);
+
+/* --set and --allow-code. The latter diverts standard output, until the subcommand restores it for its results. */
+sl_load_options sl_load_options_given(const sl_arguments *arguments);
+#define SL_ALLOW_CODE_OPTION \
+    { "--allow-code", NULL, NULL, "let a deck load libraries and run scripts" }
 
 /* json.c. Text that is not UTF-8 gets question marks, and a number that is not finite becomes null. */
 json_t *sl_json_text(const char *text);

@@ -1,5 +1,6 @@
 #include "bench/study.h"
 #include "cli/cli.h"
+#include "cli/output.h"
 #include "integrators/constraints/rows.h"
 #include <string.h>
 
@@ -104,7 +105,7 @@ static int inspect(const sl_arguments *arguments) {
     if (arguments->operands.count == 0)
         sl_throw(arena, SL_INVALID, "inspect needs a MODEL: a file, or a name from 'stifflab list problems'");
     const char *model = arguments->operands.at[0];
-    sl_load_options options = sl_settings_given(arguments);
+    sl_load_options options = sl_load_options_given(arguments);
     options.eval = SL_EVAL_INTERPRETED;
     inspection in = {0};
     in.system = sl_own_system(arena, sl_system_load_with(model, &options, &in.start), &in.start);
@@ -119,6 +120,7 @@ static int inspect(const sl_arguments *arguments) {
         fprintf(stderr, "warning: %s\n", sl_system_warning(in.system, i));
     for (int i = 0; sl_solver_warning(in.solver, i); i++)
         fprintf(stderr, "warning: %s\n", sl_solver_warning(in.solver, i));
+    sl_restore_standard_output();
     if (sl_given(arguments, "--json")) {
         print_json(&in);
     } else {
@@ -133,6 +135,7 @@ static int inspect(const sl_arguments *arguments) {
 
 static const sl_option options[] = {
     {"--set", NULL, "NAME=VALUE", "change a parameter or start value; repeatable"},
+    SL_ALLOW_CODE_OPTION,
     {"--json", NULL, NULL, "print one JSON object"},
     {0},
 };

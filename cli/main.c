@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/output.h"
 #include <errno.h>
 #include <gsl/gsl_errno.h>
 #include <stdio.h>
@@ -39,6 +40,7 @@ static void dispatch(sl_arena *arena, void *context) {
         if (strcmp(commands[i]->name, name) != 0) continue;
         if (sl_parse_command_line(arena, commands[i], call->words + 1, &arguments))
             call->status = commands[i]->run(&arguments);
+        sl_divert_standard_output(); /* A user's library may print as it is unloaded. */
         return;
     }
     sl_throw(arena, SL_INVALID, "there is no subcommand '%s'%s", name,

@@ -3,11 +3,12 @@
 #include "bench/report/trajectory.h"
 #include "bench/study.h"
 #include "cli/outcome.h"
+#include "cli/output.h"
 #include "support/clock.h"
 #include "support/number.h"
-#include <errno.h>
+
 #include <signal.h>
-#include <string.h>
+
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -17,9 +18,13 @@ typedef struct {
     const sl_arguments *arguments;
     sl_arena *arena;
     sl_outcome outcome;
-    double t0, t_end, dt_out;
-    FILE *csv;
-    const char *csv_name;
+    double t0, t_end;
+    double chosen_interval; /* Of --dt-out, or 0. */
+    struct row_times {
+        double origin, interval;
+        long count;
+    } rows; /* The output times that are in force. */
+    sl_csv_output csv;
     bool draws;
     sl_trajectory trajectory;
     sl_film film;
@@ -40,19 +45,12 @@ static void warn(session *s, const char *text) {
     SL_PUSH(s->arena, s->outcome.warnings, text);
 }
 
-/* The number of the option's value among its three choices. The first is the default. */
-static int choice_given(const sl_arguments *arguments, const char *option, const char *second, const char *third) {
-    const char *given = sl_given(arguments, option), *names[] = {"auto", second, third};
-    for (int i = 0; i < SL_COUNT(names); i++)
-        if (!given || sl_same(given, names[i])) return i;
-    sl_throw(arguments->arena, SL_INVALID, "%s is auto, %s or %s, not '%s'", option, second, third, given);
-}
-
 static void load(session *s) {
     sl_outcome *o = &s->outcome;
-    sl_load_options options = sl_settings_given(s->arguments);
-    options.eval = choice_given(s->arguments, "--eval", "interpreted", "compiled");
-    options.formulation = choice_given(s->arguments, "--formulation", "symbolic", "numeric");
+    sl_load_options options = sl_load_options_given(s->arguments);
+    options.eval = sl_choice_given(s->arguments, "--eval", "auto interpreted compiled");
+    options.formulation = sl_choice_given(s->arguments, "--formulation", "auto symbolic numeric");
+    options.logic = sl_choice_given(s->arguments, "--logic", "sorted event");
     o->system = sl_own_system(s->arena, sl_system_load_with(o->model, &options, &o->error), &o->error);
     o->solver = sl_own_solver(s->arena, o->system, o->stepper, &o->error);
     if (!o->solver) sl_throw(s->arena, o->error.status, "%s", o->error.message);
@@ -65,50 +63,36 @@ static void choose_times(session *s) {
     s->t_end = sl_number_given(s->arguments, "--t-end", plan->t_end);
     if (isnan(s->t_end)) sl_throw(s->arena, SL_INVALID, "%s gives no end time; add --t-end", s->outcome.model);
     const double span = fabs(s->t_end - s->t0);
-    const bool fits = plan->dt_out > 0 && plan->dt_out <= span * (1 + 1e-9) && span / plan->dt_out <= MOST_ROWS;
-    s->dt_out = sl_positive_given(s->arguments, "--dt-out", fits ? plan->dt_out : span / USUAL_ROWS);
-    if (span > 1e3 * MOST_ROWS * s->dt_out)
-        sl_throw(s->arena, SL_INVALID, "--dt-out %g would give %.1e rows", s->dt_out, span / s->dt_out);
+    s->chosen_interval = sl_positive_given(s->arguments, "--dt-out", 0);
+    if (s->chosen_interval > 0 && span > 1e3 * MOST_ROWS * s->chosen_interval)
+        sl_throw(s->arena, SL_INVALID, "--dt-out %g would give %.1e rows", s->chosen_interval,
+                 span / s->chosen_interval);
 }
 
+/* What the user does not set, each analysis takes from the model. */
 static void configure(session *s) {
     sl_solver *solver = s->outcome.solver;
+    const sl_stepper *stepper = solver->settings.stepper;
     double h = sl_positive_given(s->arguments, "--h", 0);
-    if (h == 0 && solver->stepper->control == SL_FIXED) {
+    if (h == 0 && stepper->control == SL_FIXED) {
         const double own = sl_model_step(s->outcome.system);
-        h = own > 0 ? own : s->t_end != s->t0 ? fabs(s->t_end - s->t0) / USUAL_STEPS : 1;
-        fprintf(stderr, "note: %s does not adapt its step, so it takes %s, h = %g; --h sets another\n",
-                solver->stepper->name, own > 0 ? "the model's step" : "a thousandth of the span", h);
+        if (own == 0) h = s->t_end != s->t0 ? fabs(s->t_end - s->t0) / USUAL_STEPS : 1;
+        fprintf(stderr, "note: %s does not adapt its step, so it takes %s, h = %g; --h sets another\n", stepper->name,
+                own > 0 ? "the model's step" : "a thousandth of the span", own > 0 ? own : h);
     }
     sl_solver_set_step(solver, h);
-    sl_solver_set_tolerance(solver, sl_positive_given(s->arguments, "--rtol", solver->stage.rtol),
-                            sl_positive_given(s->arguments, "--atol", solver->stage.atol));
+    if (sl_given(s->arguments, "--rtol") || sl_given(s->arguments, "--atol"))
+        sl_solver_set_tolerance(solver, sl_positive_given(s->arguments, "--rtol", solver->stage.rtol),
+                                sl_positive_given(s->arguments, "--atol", solver->stage.atol));
     sl_solver_set_end(solver, s->t_end);
     sl_solver_set_max_steps(solver, sl_count_given(s->arguments, "--max-steps", 0));
     sl_solver_set_interrupt(solver, is_interrupted, NULL);
     if (solver->settings.fault.status != SL_OK) sl_throw(s->arena, SL_INVALID, "%s", solver->settings.fault.message);
 }
 
-/* The file is opened only now, so that a refused run leaves an existing one as it was. */
-static void open_csv(session *s, bool to_pipe) {
-    const char *path = sl_given(s->arguments, "--output");
-    s->csv_name = path ? path : "standard output";
-    s->csv = path ? fopen(path, "we") : to_pipe ? stdout : NULL;
-    if (path && !s->csv) sl_throw(s->arena, SL_INVALID, "%s: cannot be written: %s", path, strerror(errno));
-    if (!s->csv) return;
-    sl_text header = sl_text_new(s->arena);
-    for (int i = 0; i < sl_system_value_count(s->outcome.system); i++) {
-        sl_text_add(&header, ",");
-        sl_csv_field(&header, sl_system_value_name(s->outcome.system, i));
-    }
-    fprintf(s->csv, "t%s\n", header.chars);
-}
-
-static void write_row(const session *s) {
-    const double *values = sl_solver_values(s->outcome.solver);
-    fputs(sl_exact(sl_solver_time(s->outcome.solver)).text, s->csv);
-    for (int i = 0; i < sl_system_value_count(s->outcome.system); i++) fprintf(s->csv, ",%.17g", values[i]);
-    putc('\n', s->csv);
+/* True where the solver has returned early: for a sensor's row, or between two analyses. */
+static bool is_waiting(const session *s) {
+    return s->outcome.solver->run.is_paused || sl_next_analysis_is_due(s->outcome.solver, s->t_end);
 }
 
 /* A picture needs the steps themselves, since all the action may lie between two output times. */
@@ -120,7 +104,7 @@ static bool advance(session *s, double t) {
         o->seconds += sl_clock() - start;
         if (s->draws)
             sl_trajectory_add(s->arena, &s->trajectory, sl_solver_time(o->solver), sl_solver_values(o->solver));
-    } while (o->error.status == SL_OK && sl_solver_time(o->solver) != t);
+    } while (o->error.status == SL_OK && sl_solver_time(o->solver) != t && !is_waiting(s));
     if (interrupted && o->error.status == SL_OK) sl_error_set(&o->error, SL_INTERRUPTED, "interrupted at t = %.10g", t);
     return o->error.status == SL_OK;
 }
@@ -142,38 +126,58 @@ static bool film_and_advance(session *s, double t) {
         const double frame_time = s->t0 + (s->t_end - s->t0) * s->frames_taken / s->frames;
         if (fabs(frame_time - s->t0) >= fabs(t - s->t0)) break;
         if (!advance(s, frame_time)) return false;
+        if (is_waiting(s)) return true;
         sl_film_add(s->arena, &s->film, s->outcome.solver);
     }
     return advance(s, t);
 }
 
 /* 3 * 0.1 is shown as 0.3. */
-static double output_time(const session *s, long k) {
-    const double span = s->t_end - s->t0, offset = (double)k * s->dt_out;
-    if (offset >= fabs(span) - 1e-9 * s->dt_out) return s->t_end;
+static double row_time(const session *s) {
+    const double span = s->t_end - s->rows.origin, offset = (double)s->rows.count * s->rows.interval,
+                 end = s->outcome.solver->run.end;
+    if (offset >= fabs(span) - 1e-9 * s->rows.interval) return s->t_end;
+    if (fabs(s->rows.origin + copysign(offset, span) - end) < 1e-9 * s->rows.interval) return end;
     char text[32];
     double rounded = 0;
     sl_print(text, sizeof text, "%.15g", copysign(offset, span));
     sl_scan_number(text, &rounded);
-    return s->t0 + rounded;
+    return s->rows.origin + rounded;
+}
+
+/* Each analysis has its own interval, which a sensor may change. */
+static double next_row_time(session *s) {
+    const sl_solver *solver = s->outcome.solver;
+    const double span = fabs(s->t_end - s->t0), own = solver->run.print_interval, now = sl_solver_time(solver);
+    const bool fits = s->chosen_interval == 0 && own > 0 && own <= span * (1 + 1e-9) && span / own <= MOST_ROWS;
+    const double origin = fits ? solver->run.print_origin : s->t0, interval = fits ? own
+                                                                              : s->chosen_interval > 0
+                                                                                  ? s->chosen_interval
+                                                                                  : span / USUAL_ROWS;
+    if (origin != s->rows.origin || interval != s->rows.interval)
+        s->rows = (struct row_times){origin, interval, (long)(fabs(now - origin) / interval)};
+    while (fabs(row_time(s) - s->t0) <= fabs(now - s->t0)) s->rows.count++;
+    return row_time(s);
 }
 
 static void solve_with_output(session *s) {
+    sl_solver *solver = s->outcome.solver;
     const double first_output = s->outcome.system->plan.first_output;
-    double written = NAN;
-    for (long k = 0;; k++) {
-        const double t = k == 0 ? s->t0 : s->csv || s->draws ? output_time(s, k) : s->t_end;
-        const bool goes_on = film_and_advance(s, t) && t != s->t_end;
-        const double now = sl_solver_time(s->outcome.solver);
-        if (s->csv && now != written && !(goes_on && fabs(now) < fabs(first_output) * (1 - 1e-12))) write_row(s);
-        written = now;
-        if (!goes_on || (s->csv && ferror(s->csv))) break;
+    solver->settings.pauses = true;
+    for (double t = s->t0;;) {
+        const bool is_well = film_and_advance(s, t), is_between = is_well && sl_next_analysis_is_due(solver, s->t_end);
+        const double now = sl_solver_time(solver);
+        const bool goes_on = is_well && (now != s->t_end || is_between);
+        if (s->csv.file && !(goes_on && fabs(now) < fabs(first_output) * (1 - 1e-12))) sl_write_row(&s->csv, solver);
+        if (!goes_on || (s->csv.file && ferror(s->csv.file))) break;
+        if (is_between) sl_begin_next_analysis(solver);
+        t = is_between ? now : s->csv.file || s->draws ? next_row_time(s) : s->t_end;
     }
-    if (s->frames > 0) sl_film_add(s->arena, &s->film, s->outcome.solver);
-    s->outcome.seconds -= s->outcome.solver->run.compile_seconds;
-    s->outcome.setup_seconds += s->outcome.solver->run.compile_seconds;
-    if (s->csv && (ferror(s->csv) | (s->csv == stdout ? fflush(stdout) : fclose(s->csv))))
-        sl_error_set(&s->outcome.error, SL_FAILED, "%s: cannot be written: %s", s->csv_name, strerror(errno));
+    solver->settings.pauses = false;
+    if (s->frames > 0) sl_film_add(s->arena, &s->film, solver);
+    s->outcome.seconds -= solver->run.compile_seconds;
+    s->outcome.setup_seconds += solver->run.compile_seconds;
+    sl_close_csv(&s->csv, &s->outcome.error);
 }
 
 static void solve_again(sl_outcome *o, double t_end) {
@@ -220,7 +224,9 @@ static int run(const sl_arguments *arguments) {
     configure(&s);
     const char *title = sl_format(s.arena, "%s with %s", s.outcome.model, s.outcome.stepper);
     if (film) open_film(&s, title);
-    open_csv(&s, !json && !on_terminal);
+    /* The file is opened only now, so that a refused run leaves an existing one as it was. */
+    if (sl_given(arguments, "--output") || (!json && !on_terminal))
+        s.csv = sl_open_csv(s.arena, sl_given(arguments, "--output"), s.outcome.system);
     s.trajectory = sl_trajectory_new(s.outcome.system);
     const struct sigaction once = {.sa_handler = on_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &once, NULL);
@@ -228,14 +234,15 @@ static int run(const sl_arguments *arguments) {
     solve_with_output(&s);
     for (long i = 1; i < repeats && sl_succeeded(&s.outcome); i++) solve_again(&s.outcome, s.t_end);
 
+    gather_warnings(&s);
+    sl_restore_standard_output();
     sl_error trouble;
     if (on_terminal && !plot && s.trajectory.offered > 1 &&
         sl_try(s.arena, print_text_plot, &s.trajectory, &trouble) != SL_OK)
         fprintf(stderr, "note: no plot: %s\n", trouble.message);
-    gather_warnings(&s);
     if (json)
         sl_print_outcome_json(&s.outcome);
-    else if (s.csv != stdout)
+    else if (!s.csv.is_standard_output)
         sl_print_outcome(&s.outcome);
     fflush(stdout);
     if (!sl_succeeded(&s.outcome)) fprintf(stderr, "stifflab: %s\n", s.outcome.error.message);
@@ -258,6 +265,8 @@ static const sl_option options[] = {
     {"--json", NULL, NULL, "print the end of the run as one JSON object"},
     {"--eval", NULL, "HOW", "auto, interpreted or compiled (default: auto)"},
     {"--formulation", NULL, "HOW", "auto, symbolic or numeric, for bodies and joints (default: auto)"},
+    {"--logic", NULL, "ENGINE", "sorted or event, for logic gates (default: sorted)"},
+    SL_ALLOW_CODE_OPTION,
     {"--repeat", NULL, "N", "solve N times, and report the fastest"},
     {"--max-steps", NULL, "N", "end after N steps (default: only if the pace is hopeless)"},
     {0},

@@ -48,6 +48,12 @@ typedef enum {
     SL_FORMULATION_NUMERIC   /* Matrices are assembled at every step, from one kernel for each kind of element. */
 } sl_formulation;
 
+/* How logic gates are evaluated. Both give the same switching history. */
+typedef enum {
+    SL_LOGIC_SORTED, /* Every gate, in topological order, as part of the model's code. */
+    SL_LOGIC_EVENT   /* Only the gates whose inputs have changed. */
+} sl_logic_engine;
+
 typedef struct {
     const char *name; /* A parameter, or a state whose start value is meant. */
     double value;
@@ -59,6 +65,8 @@ typedef struct {
     int setting_count;
     sl_eval eval;
     sl_formulation formulation;
+    sl_logic_engine logic;
+    int allow_code; /* Other than 0: a deck may load libraries and run scripts. */
 } sl_load_options;
 
 /* `model` is a catalogue name or the path of a model file. NULL on failure. */

@@ -16,6 +16,7 @@ typedef struct {
         SL_NO_SOLUTION, /* of the algebraic equations */
         SL_OFF_CONSTRAINT,
         SL_CONFLICT, /* among the constraints */
+        SL_NO_EQUILIBRIUM,
         SL_TOO_INACCURATE,
         SL_LINEAR_SOLVER_FAILED,
         SL_GAVE_UP /* a stepper with a step control of its own */

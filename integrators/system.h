@@ -17,7 +17,7 @@
  *
  * Without constraints the two forms are one. If M is also constant and diagonal there is no acc: row v is f / M. */
 #pragma once
-#include "support/arena.h"
+#include "integrators/analysis.h"
 
 /* Where each part of x starts; q starts at 0. So `v` counts the coordinates and `w` the differential unknowns. */
 typedef struct {
@@ -34,6 +34,9 @@ typedef enum {
     SL_STABILISED_JACOBIAN,
     SL_ALGEBRAIC_JACOBIAN, /* The rows and columns w, acc and lam of SL_JACOBIAN, in its order. */
     SL_CONSTRAINTS,        /* g, then g' */
+    SL_LOGIC,              /* One pass over the gates, for the sorted engine. */
+    SL_COMPARATORS,        /* The gates that read the continuous model. */
+    SL_MEASURED_STARTS,    /* Start values that are measured on the state that an analysis takes over. */
     SL_VALUES,             /* The states in declared order, then the outputs. */
     SL_WATCHED,            /* The functions of the watchers that read a state. */
     SL_CLOCKS,             /* Those of the other watchers. */
@@ -55,6 +58,15 @@ typedef struct {
     double low, high;
 } sl_interval;
 
+/* What an event does to the run. */
+typedef struct {
+    bool stops;
+    bool returns;                       /* It ends the present analysis. */
+    bool prints;                        /* It asks for a row of output. */
+    bool is_quiet;                      /* It is not recorded. */
+    double print_interval, step, h_max; /* New values; or 0. */
+} sl_actions;
+
 /* A function whose crossings the driver lands on. */
 typedef struct {
     enum {
@@ -68,7 +80,8 @@ typedef struct {
     bool kink; /* Switches: F is continuous across it. */
     enum sl_trigger { SL_RISES, SL_FALLS, SL_CROSSES, SL_IS_ZERO } trigger;
     int first_jump, jump_count; /* Events: SL_JUMPS has the condition at first_jump, then jump_count new values. */
-    bool stops;
+    sl_actions actions;
+    bool feeds_logic; /* Switches: a gate reads it, so every crossing must be found. */
 } sl_watcher;
 
 /* Where an entry of SL_JUMPS goes. */
@@ -98,7 +111,15 @@ typedef struct {
     int up; /* The axis that points up in a picture of three dimensions. */
 } sl_sketch;
 
-typedef struct { /* Makes one solver's working data. `parameters` receives the place of its copy of the parameters. */
+/* What `inspect` says of a spline or a table. */
+typedef struct {
+    const char *name, *method;
+    int knots;
+    int wiggles; /* How often its bend changes its sign from one knot to the next. */
+} sl_table_note;
+
+typedef struct {
+    /* Makes one solver's working data. `parameters` receives the place of its copy of the parameters. */
     void *(*open)(const sl_system *system, sl_arena *arena, double **parameters);
     /* x has its part mu only for the stabilised form. NaN in `out` marks a point outside the model's domain. */
     void (*evaluate)(void *instance, sl_function function, double t, const double *x, double *out);
@@ -106,6 +127,8 @@ typedef struct { /* Makes one solver's working data. `parameters` receives the p
     void (*bound)(void *instance, sl_function function, sl_interval time, sl_interval *out);
     /* Optional: called now and then between steps, to compile. Returns the seconds that it took. */
     double (*tune)(void *instance);
+    /* Optional: why a user's subroutine last failed, and at what time; NULL if none has. */
+    const char *(*fault)(const void *instance, double *t);
 } sl_system_methods;
 
 struct sl_system {
@@ -121,7 +144,8 @@ struct sl_system {
     const char *const *row_names;     /* and for each row of F; NULL to name a row after its unknown. */
     int parameter_count;
     const double *parameters;
-    sl_plan plan;
+    sl_plan plan; /* Its t_end is that of the last analysis. */
+    sl_analysis analysis;
 
     int state_count;
     int first_shown; /* The entries of SL_VALUES before this one are not reported. */
@@ -143,6 +167,10 @@ struct sl_system {
     double imprecision; /* By what share of that size rounded data may have made its shape wrong; or 0. */
     sl_sketch sketch;
     const struct sl_network *network; /* Set if the system is particles and springs alone. */
+
+    const struct sl_circuit *circuit; /* NULL without gates. */
+    SL_LIST(sl_table_note) tables;
+    bool calls_user_code;
 
     const sl_watcher *watchers; /* Those of SL_WATCHED, then those of SL_CLOCKS. */
     const sl_target *targets;

@@ -1,9 +1,8 @@
 /* The model formats. Each reader fills in a model, or throws with the place and the cause. */
 #pragma once
-#include "mbd/bodies/mechanism.h"
+
 #include "mbd/inspect/equations.h"
 
-sl_mechanism *sl_read_deck(sl_model *model, const sl_source *source); /* Its bodies are yet to be formulated. */
 void sl_read_ode(sl_model *model, const sl_source *source);
 void sl_read_mech(sl_model *model, const sl_source *source);
 
@@ -11,4 +10,4 @@ void sl_read_mech(sl_model *model, const sl_source *source);
 void sl_read_system(sl_system *system, const sl_source *source, sl_settings *settings, const sl_load_options *options);
 
 /* The same, but only as far as its equations, which it gives as text. */
-sl_shown_formulas sl_read_equations(sl_arena *arena, const sl_source *source, sl_settings *settings);
+sl_shown_formulas sl_read_equations(sl_arena *arena, const sl_source *source, const sl_load_options *options);

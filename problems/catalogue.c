@@ -70,7 +70,7 @@ static const sl_source *source_of(sl_arena *arena, const sl_problem *problem, co
 bool sl_show_model(sl_arena *arena, const char *model, const sl_load_options *options, sl_shown_formulas *formulas) {
     const sl_problem *problem = find_problem(arena, model);
     if (problem && problem->generate) return false;
-    *formulas = sl_read_equations(arena, source_of(arena, problem, model, NULL), sl_settings_new(arena, options));
+    *formulas = sl_read_equations(arena, source_of(arena, problem, model, NULL), options);
     return true;
 }
 

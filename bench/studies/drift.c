@@ -4,7 +4,8 @@
 
 enum { WINDOWS = 40 };
 
-static double constraint_error(const sl_stage *stage, double t, double *misses) {
+static double constraint_error(const sl_stage *stage, double t) {
+    double *misses = stage->work[0];
     const int count = sl_constraint_count(&stage->layout);
     if (count == 0) return NAN;
     sl_evaluate(stage, SL_CONSTRAINTS, t, stage->x_new, misses);
@@ -18,7 +19,6 @@ static void follow(sl_bench *bench, const sl_subject *subject, const sl_contesta
     if (!solver) sl_out_of_memory(scratch);
     const int energy = subject->conserves_energy ? sl_system_find_value(subject->interpreted, "energy") : -1;
     const double t0 = subject->interpreted->plan.t0;
-    double *misses = SL_NEW(scratch, double, subject->interpreted->layout.total);
     sl_guard guard = {.deadline = sl_clock() + bench->patience};
     sl_guard_solver(solver, &guard);
     sl_solver_set_step(solver, h);
@@ -30,7 +30,7 @@ static void follow(sl_bench *bench, const sl_subject *subject, const sl_contesta
         while (status == SL_OK && (sl_solver_time(solver) - t0) / (subject->t_end - t0) < (window - 1e-6) / WINDOWS) {
             status = sl_solver_step(solver, subject->t_end, NULL);
             if (energy >= 0) energy_error = fmax(energy_error, fabs(sl_solver_values(solver)[energy] - start_energy));
-            g = fmax(g, constraint_error(&solver->stage, solver->stage.t_old + solver->stage.h, misses));
+            g = fmax(g, constraint_error(&solver->stage, solver->stage.t_old + solver->stage.h));
         }
         sl_table_add(sl_results(bench, "drift", "problem,stepper,h,t,energy_error,constraint_error,ended"), "ssggrri",
                      subject->label, contestant->label, h, sl_solver_time(solver), energy_error, g, status != SL_OK);

@@ -73,7 +73,11 @@ static const sl_system *load(sl_arena *arena, const char *deck, const sl_load_op
 /* With a formulation it is the arm, and with none the chain. A quick load is timed three times. */
 static void enter(sl_arena *arena, int size, sl_formulation formulation, entrants *all) {
     const char *deck = formulation == SL_FORMULATION_AUTO ? NULL : sl_arm_deck(arena, size);
-    const sl_load_options options = {sizeof options, &(sl_setting){"n", size}, !deck, SL_EVAL_INTERPRETED, formulation};
+    const sl_load_options options = {.size = sizeof options,
+                                     .settings = &(sl_setting){"n", size},
+                                     .setting_count = !deck,
+                                     .eval = SL_EVAL_INTERPRETED,
+                                     .formulation = formulation};
     double seconds = INFINITY;
     const double before = heap_bytes();
     const sl_system *system = load(arena, deck, &options, &seconds);

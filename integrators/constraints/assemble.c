@@ -127,6 +127,13 @@ sl_status sl_assemble_positions(sl_stage *stage, double t, double *x) {
     return miss < SL_CONSTRAINT_TOLERANCE ? SL_OK : sl_fail(stage, SL_CONFLICT, -1);
 }
 
+sl_status sl_assemble_and_choose_rows(sl_stage *stage, double t, double *x) {
+    SL_TRY(sl_assemble_positions(stage, t, x));
+    SL_TRY(sl_find_spare_rows(stage, SL_CONSTRAINT_TOLERANCE, SL_CONSTRAINT_TOLERANCE));
+    sl_rest_spare_rows(stage);
+    return SL_OK;
+}
+
 sl_status sl_check_dormant_rates(sl_stage *stage, double t, const double *x) {
     const sl_constraint_rows *rows = stage->rows;
     if (stage->dormant_count == 0) return SL_OK;
@@ -141,13 +148,13 @@ sl_status sl_check_dormant_rates(sl_stage *stage, double t, const double *x) {
     return sl_fail(stage, SL_CONFLICT, -1);
 }
 
-sl_status sl_assemble_velocities(sl_stage *stage, double t, double *x, const sl_kept_velocity *kept, int count) {
-    const sl_constraint_rows *rows = stage->rows;
-    const assembler *a = NULL;
+sl_status sl_assemble_velocities(sl_stage *stage, double t, double *x, const sl_kept_velocities *kept) {
+    sl_constraint_rows *rows = stage->rows;
     for (int iteration = 0; iteration < 20; iteration++) {
         SL_TRY(sl_measure_rows(stage, t, x));
         if (sl_largest_miss(stage, true, false) <= 1e-13 * sl_speed(stage, x)) break;
-        if (!a) a = assembler_new(stage, kept, count);
+        if (!rows->velocity_assembler) rows->velocity_assembler = assembler_new(stage, kept->at, kept->count);
+        const assembler *a = rows->velocity_assembler;
         if (factor(stage, a, 0) != SL_OK) return sl_fail(stage, SL_SINGULAR, -1);
         sl_add_scaled(sl_velocity_count(&stage->layout), x + stage->layout.v, 1,
                       correction(stage, a, rows->misses + rows->count));

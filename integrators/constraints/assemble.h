@@ -9,14 +9,12 @@ sl_status sl_assemble_positions(sl_stage *stage, double t, double *x);
 /* After a projection: fails in the same way if a dormant row asks for other velocities than the rest allow. */
 sl_status sl_check_dormant_rates(sl_stage *stage, double t, const double *x);
 
-/* A component of three neighbouring velocities that is to be kept if at all possible. */
-typedef struct {
-    int first; /* Counted among the velocities. */
-    double direction[3];
-} sl_kept_velocity;
+/* The same, and then rests the rows that are redundant there. */
+sl_status sl_assemble_and_choose_rows(sl_stage *stage, double t, double *x);
 
-/* Moves v onto the rows that are awake by the least change, sparing those components. It may throw. */
-sl_status sl_assemble_velocities(sl_stage *stage, double t, double *x, const sl_kept_velocity *kept, int count);
+/* Moves v onto the rows that are awake by the least change, sparing the kept components, which must be the same in
+ * every call. It may throw. */
+sl_status sl_assemble_velocities(sl_stage *stage, double t, double *x, const sl_kept_velocities *kept);
 
 /* The names of the marked rows, each once and the last first: "a, b and c". */
 typedef struct {

@@ -21,7 +21,7 @@ typedef struct sl_constraint_rows {
     sl_rank rank;
     bool *spare; /* What sl_find_spare_rows found. */
     int spare_count;
-    struct sl_assembler *assembler;
+    struct sl_assembler *assembler, *velocity_assembler;
 } sl_constraint_rows;
 
 sl_constraint_rows *sl_constraint_rows_new(sl_stage *stage);

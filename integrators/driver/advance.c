@@ -3,6 +3,7 @@
 #include "integrators/rotation.h"
 #include "integrators/views/mechanical.h"
 #include <float.h>
+#include <limits.h>
 
 /* A fraction of a step that is not worth a step of its own. */
 static const double sliver = 1e-9;
@@ -63,9 +64,11 @@ static double planned_step(sl_solver *solver, double room) {
         const double step = sl_ahead(solver, solver->run.t, grid_point);
         return room - step < sliver * h + 4 * DBL_EPSILON * fabs(grid_point) ? room : step;
     }
-    if (solver->run.h == 0) solver->run.h = first_step(solver, room);
+    if (solver->run.h == 0)
+        solver->run.h = solver->run.first_step > 0 ? solver->run.first_step : first_step(solver, room);
+    solver->run.first_step = 0;
     if (solver->run.coasting > 0) solver->run.h = sl_min(solver->run.h, sl_longest_coasting_step(solver));
-    const double h_max = stage->system->plan.h_max, h = h_max > 0 ? sl_min(solver->run.h, h_max) : solver->run.h;
+    const double h_max = solver->run.h_max, h = h_max > 0 ? sl_min(solver->run.h, h_max) : solver->run.h;
     if (room <= h * (1 + sliver)) return room;
     return room < 1.5 * h && solver->stepper->control == SL_ESTIMATES ? room / 2 : h;
 }
@@ -174,7 +177,7 @@ static sl_status stop_for_restart(sl_solver *solver, double time) {
 /* What may end the run inside an accepted step, or call for a restart. */
 static sl_status review_step(sl_solver *solver, bool ends_at_clock) {
     const sl_stage *stage = &solver->stage;
-    if (!stage->adaptive) SL_TRY(sl_check_growth(solver));
+    if (!stage->adaptive && !stage->system->analysis.is_static) SL_TRY(sl_check_growth(solver));
     if (solver->state_watch_count > 0 && sl_scan_step(solver) != SL_OK)
         return sl_explain_failure(solver, SL_FAILED, false);
     if (stage->system->shape[SL_DIVISORS].count > 0) SL_TRY(sl_check_poles(solver));
@@ -229,8 +232,12 @@ static sl_status check_request(sl_solver *solver, double time, sl_error *error) 
     if (sl_ahead(solver, solver->run.shown_time, time) < 0)
         return sl_error_set(error, SL_INVALID, "the solver is at t = %.17g and cannot go back to %.17g",
                             solver->run.shown_time, time);
-    if (solver->stepper->control == SL_FIXED && solver->settings.step == 0 && sl_model_step(stage->system) == 0)
-        return sl_error_set(error, SL_INVALID, "%s needs a step size, and the model gives none", solver->stepper->name);
+    if (solver->settings.stepper->control == SL_FIXED && solver->settings.step == 0 &&
+        sl_model_step(stage->system) == 0)
+        return sl_error_set(error, SL_INVALID, "%s needs a step size, and the model gives none",
+                            solver->settings.stepper->name);
+    if (time < stage->system->plan.t0 && (solver->logic || solver->analyses))
+        return sl_error_set(error, SL_INVALID, "a model with gates or with several analyses cannot run backward");
     return SL_OK;
 }
 
@@ -239,7 +246,7 @@ static void aim(sl_solver *solver, double time) {
     sl_stage *stage = &solver->stage;
     const double t_end = solver->settings.t_end;
     if (stage->direction == 0 && time != stage->origin) stage->direction = time > stage->origin ? 1 : -1;
-    stage->end = sl_ahead(solver, time, t_end) > 0 ? t_end : time;
+    stage->end = sl_end_of_analysis(solver, sl_ahead(solver, time, t_end) > 0 ? t_end : time);
     if (stage->direction < 0) stage->keeps_non_negative = solver->run.checks_signs = false;
 }
 
@@ -252,28 +259,43 @@ static sl_status move(sl_solver *solver) {
     return take_step(solver);
 }
 
-static sl_status run_until(sl_solver *solver, double time, bool one_step, sl_error *error) {
-    SL_TRY(check_request(solver, time, error));
+/* Up to `time`, or to the end of the present analysis if that comes first. */
+static sl_status run_analysis(sl_solver *solver, double time, long most_steps) {
     sl_status status = solver->run.ending.status;
     if (status == SL_OK) aim(solver, time);
+    solver->run.is_paused = false;
     if (status == SL_OK && !solver->run.started) status = sl_start(solver);
 
-    const long steps_before = solver->stage.counters.of[SL_STEPS];
     double left = 0;
     while (status == SL_OK) {
-        left = sl_ahead(solver, solver->run.t, time - solver->stage.origin);
+        left = sl_ahead(solver, solver->run.t, sl_end_of_analysis(solver, time) - solver->stage.origin);
+        if (solver->run.is_paused) break;
         if (solver->run.at_crossing && left >= 0)
             status = sl_pass_crossing(solver);
-        else if (left <= 0 || (one_step && solver->stage.counters.of[SL_STEPS] > steps_before))
+        else if (left <= 0 || solver->stage.counters.of[SL_STEPS] >= most_steps)
             break;
         else
             status = move(solver);
     }
 
+    const double goal = sl_end_of_analysis(solver, time);
     const bool arrived = status == SL_OK && left <= 0;
-    solver->run.shown_t = arrived ? time - solver->stage.origin : solver->run.t;
-    solver->run.shown_time = arrived ? time : sl_time_at(solver, solver->run.t);
+    solver->run.shown_t = arrived ? goal - solver->stage.origin : solver->run.t;
+    solver->run.shown_time = arrived ? goal : sl_time_at(solver, solver->run.t);
     solver->run.values_ready = false;
+    if (arrived && goal != time && !solver->stage.system->analysis.next)
+        return sl_end_run(solver, SL_STOPPED, "the last analysis is over");
+    return arrived && solver->stage.system->calls_user_code ? sl_check_user_code(solver) : status;
+}
+
+static sl_status run_until(sl_solver *solver, double time, bool one_step, sl_error *error) {
+    SL_TRY(check_request(solver, time, error));
+    const long most_steps = one_step ? solver->stage.counters.of[SL_STEPS] + 1 : LONG_MAX;
+    sl_status status = run_analysis(solver, time, most_steps);
+    while (status == SL_OK && !solver->settings.pauses && sl_next_analysis_is_due(solver, time)) {
+        status = sl_begin_next_analysis(solver);
+        if (status == SL_OK) status = run_analysis(solver, time, most_steps);
+    }
     if (status == SL_INTERRUPTED)
         return sl_error_set(error, status, "interrupted at t = %.10g", solver->run.shown_time);
     if (error) {

@@ -23,9 +23,7 @@ sl_status sl_settle_constraints(sl_solver *solver) {
     sl_stage *stage = &solver->stage;
     if (!stage->rows) return SL_OK;
     if (solver->run.coasting > 0) return sl_project(stage, 0, stage->x_new);
-    SL_TRY(sl_assemble_positions(stage, 0, stage->x_new));
-    SL_TRY(sl_find_spare_rows(stage, tolerance, tolerance));
-    sl_rest_spare_rows(stage);
+    SL_TRY(sl_assemble_and_choose_rows(stage, 0, stage->x_new));
     SL_TRY(sl_project(stage, 0, stage->x_new));
     SL_TRY(sl_check_dormant_rates(stage, 0, stage->x_new));
     report_redundancy(solver);

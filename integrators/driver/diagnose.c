@@ -1,6 +1,7 @@
 /* Why a run cannot go on: the time, the variable, the cause, and what to try. */
 #include "integrators/constraints/assemble.h"
 #include "integrators/driver/solver.h"
+#include "integrators/statics.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -59,11 +60,47 @@ static bool has_blown_up(const sl_solver *solver, int *variable) {
     return size > 1e3 * start && (size - before) * fabs(solver->run.t) > 1e6 * size * fabs(stage->h);
 }
 
+/* NULL unless a user's subroutine has failed at this time or beyond. */
+static const char *user_fault(const sl_solver *solver, double time) {
+    const sl_stage *stage = &solver->stage;
+    double failed_at = 0;
+    const char *fault =
+        stage->system->calls_user_code ? stage->system->methods->fault(stage->instance, &failed_at) : NULL;
+    return sl_ahead(solver, time, failed_at) >= -1e-9 * fabs(time) ? fault : NULL;
+}
+
+/* A subroutine that only outputs read has no step to fail. */
+sl_status sl_check_user_code(sl_solver *solver) {
+    if (sl_first_not_finite(solver->stage.system->shape[SL_VALUES].count, sl_solver_state(solver)) < 0) return SL_OK;
+    const char *fault = user_fault(solver, solver->run.shown_time);
+    solver->run.t = solver->run.shown_t;
+    return fault ? sl_end_run(solver, SL_FAILED, "%s", fault) : SL_OK;
+}
+
+static sl_status explain_imbalance(sl_solver *solver, int row) {
+    const sl_layout *layout = &solver->stage.layout;
+    if (row >= layout->acc && row < layout->lam)
+        return sl_end_run(
+            solver, SL_FAILED,
+            "no equilibrium was found: nothing balances the load that drives %s. A joint or a spring must hold it",
+            unknown_name(solver, row - layout->acc + layout->v));
+    return sl_end_run(
+        solver, SL_FAILED, "no equilibrium was found: the equation for %s cannot be met with all derivatives at 0. %s",
+        row_name(solver, row),
+        row >= layout->lam ? "Check the constraints"
+        : row < layout->w && sl_is_pure_integrator(&solver->stage, row)
+            ? "It is a pure integrator, whose input is not 0; is_static_hold=\"TRUE\" keeps its value instead"
+            : "If a state there has no rest, is_static_hold=\"TRUE\" keeps its value instead");
+}
+
 sl_status sl_explain_failure(sl_solver *solver, sl_status status, bool in_step) {
     const sl_stage *stage = &solver->stage;
     const int i = stage->trouble.index;
     int variable = 0;
     if (status == SL_NO_MEMORY) return sl_end_run(solver, status, "out of memory");
+    const char *fault = user_fault(solver, sl_time_at(solver, solver->run.t));
+    if (fault) return sl_end_run(solver, status, "%s", fault);
+    if (stage->trouble.kind == SL_NO_EQUILIBRIUM) return explain_imbalance(solver, i);
     if (stage->trouble.kind == SL_CONFLICT && !in_step && solver->run.elapsed == 0)
         return sl_end_run(solver, status, "the mechanism cannot be assembled: %s cannot be met",
                           sl_list_conflict(stage).text);

@@ -34,14 +34,23 @@ static sl_status solve_constraints_and_algebra(sl_solver *solver) {
     return status == SL_OK ? SL_OK : sl_explain_failure(solver, status, false);
 }
 
-/* Switches may read algebraic unknowns and each other, so the two take turns until nothing changes. */
+/* Switches and gates may read algebraic unknowns and each other, so they take turns until nothing changes. */
 static sl_status make_consistent(sl_solver *solver) {
     int changed = update_switches(solver);
+    const char *gate = NULL, *last_gate = NULL;
     for (int round = 0; round < solver->watch_count + MOST_REPEATS; round++) {
         SL_TRY(solve_constraints_and_algebra(solver));
         changed = update_switches(solver);
-        if (changed < 0) return SL_OK;
+        if (changed >= 0) continue;
+        SL_TRY(sl_update_gates(solver, &gate));
+        if (solver->logic) changed = update_switches(solver);
+        if (changed < 0 && !gate) return SL_OK;
+        if (gate) last_gate = gate;
     }
+    if (last_gate)
+        return sl_end_run(solver, SL_FAILED,
+                          "a loop through the gate %s and a comparator never settles. Give it a delay with `after`",
+                          last_gate);
     return sl_end_run(solver, SL_FAILED,
                       "%s has no consistent side: each choice leads to the other. Smooth it, for example with tanh",
                       watcher_at(solver, changed)->name);
@@ -52,6 +61,22 @@ static void log_event(sl_arena *arena, void *context) {
     SL_PUSH(arena, solver->events, (sl_fired_event){NULL, solver->stage.origin});
 }
 
+static sl_status act(sl_solver *solver, const sl_watcher *event) {
+    const sl_actions *actions = &event->actions;
+    const double now = solver->stage.origin;
+    if (actions->stops || (actions->returns && !solver->stage.system->analysis.next))
+        return sl_end_run(solver, SL_STOPPED, "event '%s' ended the run", event->name);
+    if (actions->returns) solver->run.end = now;
+    if (actions->h_max > 0) solver->run.h_max = actions->h_max;
+    if (actions->step > 0) solver->run.first_step = actions->step;
+    if (actions->print_interval > 0) {
+        solver->run.print_origin = now;
+        solver->run.print_interval = actions->print_interval;
+    }
+    solver->run.is_paused |= solver->settings.pauses && (actions->prints || actions->print_interval > 0);
+    return SL_OK;
+}
+
 static sl_status fire(sl_solver *solver, const sl_watcher *event) {
     sl_stage *stage = &solver->stage;
     sl_evaluate(stage, SL_JUMPS, 0, stage->x_new, solver->jumps);
@@ -60,12 +85,13 @@ static sl_status fire(sl_solver *solver, const sl_watcher *event) {
         return sl_end_run(solver, SL_FAILED, "event '%s' has a formula with no finite value here", event->name);
     if (sl_try(stage->arena, log_event, solver, NULL) != SL_OK) return sl_explain_failure(solver, SL_NO_MEMORY, false);
     solver->events.at[solver->events.count - 1].name = event->name;
+    solver->events.count -= event->actions.is_quiet;
     for (int i = event->first_jump + 1; i <= event->first_jump + event->jump_count; i++) {
         const sl_target *target = &stage->system->targets[i];
         (target->is_parameter ? stage->parameters : stage->x_new)[target->index] = solver->jumps[i];
     }
     SL_TRY(make_consistent(solver));
-    return event->stops ? sl_end_run(solver, SL_STOPPED, "event '%s' ended the run", event->name) : SL_OK;
+    return act(solver, event);
 }
 
 /* Follows each event's function to its new side, and marks those that thereby fire. One that has just fired and is
@@ -166,11 +192,15 @@ static sl_status restart_stepper(sl_solver *solver) {
 static void report_projection(sl_solver *solver) {
     const sl_stage *stage = &solver->stage;
     double *move = solver->x_trial;
-    for (int i = 0; i < stage->layout.z; i++) move[i] = stage->x_new[i] - stage->system->start[i];
-    const int i = sl_largest_at(stage->layout.z, move);
-    if (stage->constraint_block && fabs(move[i]) > 1e-10 * sl_max(1, sl_largest(stage->layout.z, stage->x_new)))
+    /* What a later analysis takes over is only as good as a step's error, and its motions may well change velocities.
+     */
+    const int count = solver->analysis == 0 && !stage->system->analysis.is_static ? stage->layout.z : stage->layout.v;
+    const double slack = solver->analysis == 0 ? 1e-10 : 1e-3;
+    sl_add_scaled(count, move, -1, stage->x_new);
+    const int i = sl_largest_at(count, move);
+    if (stage->constraint_block && fabs(move[i]) > slack * sl_max(1, sl_largest(count, stage->x_new)))
         sl_warn(solver, "the start values miss a constraint and were projected onto it; %s moved most, by %.3g",
-                stage->system->unknown_names[i], move[i]);
+                stage->system->unknown_names[i], -move[i]);
 }
 
 sl_status sl_start(sl_solver *solver) {
@@ -178,19 +208,24 @@ sl_status sl_start(sl_solver *solver) {
     solver->run.started = true;
     stage->adaptive = solver->stepper->control != SL_FIXED && solver->settings.step == 0;
     solver->run.h = solver->settings.step > 0 ? solver->settings.step : sl_model_step(stage->system);
+    if (stage->system->analysis.is_static) solver->run.h = stage->system->plan.dt_out;
     for (int k = 0; k < solver->watch_count; k++) {
         solver->watches[k].retired = watcher_at(solver, k)->kind == SL_LANDMARK && !stage->adaptive;
         sl_set_side(solver, k, NAN, 0);
     }
+    sl_copy(stage->layout.z, solver->x_trial, stage->x_new);
     SL_TRY(solve_constraints_and_algebra(solver));
     report_projection(solver);
     const double size = sl_largest(stage->layout.w, stage->x_new);
-    if (stage->adaptive && size > 0 && size < 100 * stage->atol && stage->system->seeds.count == 0)
+    if (stage->adaptive && size > 0 && size < 100 * stage->atol && stage->system->seeds.count == 0 &&
+        solver->analysis == 0)
         sl_warn(
             solver,
             "no state starts above %.3g, and atol is %g: unless they grow, they will have few correct digits or none",
             size, stage->atol);
-    if (solver->watch_count > 0) {
+    /* Sensors are to see the equilibrium, not the guess. */
+    if (stage->system->analysis.is_static) SL_TRY(restart_stepper(solver));
+    if (solver->watch_count > 0 || solver->logic) {
         SL_TRY(make_consistent(solver));
         SL_TRY(fire_marked_events(solver));
     }
@@ -228,6 +263,11 @@ static sl_status check_chatter(sl_solver *solver, int k) {
                           "Give the model a state of rest, or a contact with some softness",
                           watcher->name);
     if (watch->repeats < (watcher->kink ? 10 : MOST_REPEATS)) return SL_OK;
+    if (watcher->feeds_logic)
+        return sl_end_run(solver, SL_FAILED,
+                          "%s chatters: its gate pushes the solution back onto it. Give the relay a latch between two "
+                          "thresholds, or a delay",
+                          watcher->name);
     const bool gentle = is_gentle(solver, k);
     if (!gentle && solver->stage.adaptive)
         return sl_end_run(solver, SL_FAILED,

@@ -1,7 +1,8 @@
 /* Making a solver, and its settings. */
 #include "integrators/driver/solver.h"
 
-#include "integrators/constraints/rows.h"
+#include "integrators/logic/logic.h"
+#include "integrators/statics.h"
 #include <string.h>
 
 typedef struct {
@@ -31,24 +32,35 @@ static void open_watches(sl_solver *solver, sl_arena *arena) {
     solver->jumps = SL_NEW(arena, double, shape[SL_JUMPS].count);
 }
 
-static void open_solver(sl_arena *arena, void *context) {
-    request *r = context;
-    if (!r->system) sl_throw(arena, SL_INVALID, "there is no system to solve");
-    sl_solver *solver = r->solver = SL_NEW(arena, sl_solver, 1);
+static void open_analysis(sl_solver *solver, const sl_system *system, sl_arena *arena) {
     sl_stage *stage = &solver->stage;
-    solver->stepper = sl_stepper_parse(arena, r->spec ? r->spec : "bdf", r->more, stage->option);
-    sl_stage_open(stage, r->system, arena, solver->stepper->view == SL_STABILISED);
-    stage->rtol = r->system->plan.rtol > 0 ? r->system->plan.rtol : 1e-6;
-    stage->atol = r->system->plan.atol > 0 ? r->system->plan.atol : 1e-9;
-    solver->settings.t_end = NAN;
-
+    solver->stepper = system->analysis.is_static ? &sl_statics : solver->settings.stepper;
+    sl_stage_open(stage, system, arena, solver->stepper->view == SL_STABILISED);
     double **vectors[] = {&solver->x_trial, &solver->x_crossing, &solver->x_shown, &solver->old_slope,
                           &solver->new_slope};
     for (int i = 0; i < SL_COUNT(vectors); i++) *vectors[i] = sl_new_vector(stage);
-    solver->values = SL_NEW(arena, double, r->system->shape[SL_VALUES].count);
+    solver->values = SL_NEW(arena, double, system->shape[SL_VALUES].count);
     open_watches(solver, arena);
+    if (system->circuit) solver->logic = sl_logic_new(stage);
     if (solver->stepper->open) solver->stepper->open(stage);
-    solver->lasting_warnings = stage->warnings.count;
+}
+
+static void open_solver(sl_arena *arena, void *context) {
+    request *r = context;
+    if (!r->system) sl_throw(arena, SL_INVALID, "there is no system to solve");
+    sl_solver blank = {.settings.t_end = NAN};
+    blank.settings.stepper = sl_stepper_parse(arena, r->spec ? r->spec : "bdf", r->more, blank.stage.option);
+    int count = 0;
+    for (const sl_system *system = r->system; system; system = system->analysis.next) count++;
+    if (count > 1) blank.analyses = SL_NEW(arena, sl_solver, count);
+    sl_solver *solver = r->solver = SL_NEW(arena, sl_solver, 1);
+    for (const sl_system *system = r->system; system; system = system->analysis.next, blank.analysis++) {
+        *solver = blank;
+        open_analysis(solver, system, arena);
+        if (blank.analyses) blank.analyses[blank.analysis] = *solver;
+        blank.stage.warnings = solver->stage.warnings;
+    }
+    solver->lasting_warnings = solver->stage.warnings.count;
     sl_solver_reset(solver);
 }
 
@@ -71,19 +83,10 @@ void sl_solver_free(sl_solver *solver) {
 }
 
 void sl_solver_reset(sl_solver *solver) {
-    sl_stage *stage = &solver->stage;
-    const sl_system *system = stage->system;
-    memset(&solver->run, 0, sizeof solver->run);
-    memset(solver->watches, 0, solver->watch_count * sizeof *solver->watches);
+    sl_enter_analysis(solver, 0);
     solver->events.count = 0;
-    stage->warnings.count = solver->lasting_warnings;
-    stage->counters = (sl_counters){0};
-    stage->origin = stage->end = solver->run.shown_time = system->plan.t0;
-    stage->direction = stage->t_old = stage->h = 0;
-    stage->keeps_non_negative = false;
-    sl_wake_rows(stage);
-    sl_copy(system->parameter_count, stage->parameters, system->parameters);
-    sl_copy(stage->layout.total, stage->x_new, system->start);
+    solver->stage.warnings.count = solver->lasting_warnings;
+    solver->stage.counters = (sl_counters){0};
 }
 
 sl_status sl_solver_set_tolerance(sl_solver *solver, double rtol, double atol) {
@@ -92,8 +95,8 @@ sl_status sl_solver_set_tolerance(sl_solver *solver, double rtol, double atol) {
                             rtol);
     if (!(atol > 0 && isfinite(atol)))
         return sl_error_set(&solver->settings.fault, SL_INVALID, "atol is %g; it must be above 0", atol);
-    solver->stage.rtol = rtol;
-    solver->stage.atol = atol;
+    solver->settings.rtol = solver->stage.rtol = rtol;
+    solver->settings.atol = solver->stage.atol = atol;
     return SL_OK;
 }
 

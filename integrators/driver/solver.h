@@ -5,6 +5,9 @@
  *     scan.c        after a step: where a switch or event that reads the state has crossed
  *     poles.c       after a step: whether it has hopped over a pole
  *     restart.c     at a crossing: jumps, consistent values, a fresh start
+ *     constraints.c redundant rows, singular positions and locks
+ *     gates.c       the logic, at each restart
+ *     analyses.c    from one analysis to the next
  *     output.c      the solution between steps
  *     diagnose.c    why a run cannot go on
  *
@@ -36,7 +39,9 @@ struct sl_solver {
     sl_stage stage;
 
     struct {
-        double step, t_end;
+        const sl_stepper *stepper; /* The one that was chosen; a static analysis has its own. */
+        double step, t_end, rtol, atol;
+        bool pauses; /* An advance returns early at the end of an analysis, and where a sensor asks for output. */
         long max_steps;
         int (*interrupt)(void *user);
         void *user;
@@ -44,9 +49,12 @@ struct sl_solver {
     } settings;
     int lasting_warnings; /* Those that a reset keeps. */
 
-    /* The state of the run; a reset zeroes it. */
+    sl_solver *analyses; /* NULL if there is only one. */
+    int analysis;
+
+    /* The state of the present analysis, which begins as all zero. */
     struct {
-        bool started;
+        bool started, is_paused;
         sl_error ending; /* Not SL_OK once the run is over. */
         double t;        /* The solution is known up to here, which a crossing may put inside the last step. */
         double elapsed;  /* From the start to the last restart. */
@@ -66,6 +74,8 @@ struct sl_solver {
         long record_steps, moves;
         double pace_mark, last_progress; /* and sl_check_pace. */
         double compile_seconds;
+        double end, h_max, first_step, print_origin, print_interval; /* As planned, until a sensor changes them. */
+        long logic_updates;
 
         double coasting;    /* Near a singular position: the pivot below which rows rest. Else 0. */
         int dormant_before; /* How many rested before that. */
@@ -78,6 +88,7 @@ struct sl_solver {
     double *x_trial, *x_crossing, *x_shown, *old_slope, *new_slope, *values, *jumps;
     SL_LIST(sl_fired_event) events;
 
+    struct sl_logic *logic;
     sl_watch *watches;
     int watch_count, state_watch_count;
     double *watched;               /* The watchers' values at run.t. */
@@ -136,6 +147,19 @@ bool sl_step_is_suspect(sl_solver *solver, double h, const double *x);
 bool sl_is_locked(sl_solver *solver);
 bool sl_is_out_of_reach(sl_solver *solver, double t, const double *x);
 
+/* analyses.c. Entering one makes it ready to start from its system's own values. */
+void sl_enter_analysis(sl_solver *solver, int index);
+
+/* How far the present analysis goes, on the way to `time`. */
+double sl_end_of_analysis(const sl_solver *solver, double time);
+
+/* True if the present one is over, and the next is needed to reach `time` or takes no time. */
+bool sl_next_analysis_is_due(const sl_solver *solver, double time);
+sl_status sl_begin_next_analysis(sl_solver *solver);
+
+/* gates.c: *changed receives the name of a gate that has switched, or NULL. */
+sl_status sl_update_gates(sl_solver *solver, const char **changed);
+
 /* restart.c */
 sl_status sl_start(sl_solver *solver);
 sl_status sl_pass_crossing(sl_solver *solver);
@@ -149,6 +173,7 @@ sl_status sl_find_slopes(sl_solver *solver, double *x);
 /* diagnose.c. Each that ends the run returns the status, and puts the message in run.ending. */
 sl_status sl_end_run(sl_solver *solver, sl_status status, const char *format, ...) SL_PRINTF(3, 4);
 sl_status sl_explain_failure(sl_solver *solver, sl_status status, bool in_step);
+sl_status sl_check_user_code(sl_solver *solver);
 sl_status sl_check_growth(sl_solver *solver);
 sl_status sl_check_pace(sl_solver *solver);
 void sl_warn(sl_solver *solver, const char *format, ...) SL_PRINTF(2, 3);

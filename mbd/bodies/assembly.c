@@ -95,6 +95,11 @@ static double tune(void *data) {
     return self->assembly->core.methods->tune(self->core);
 }
 
+static const char *fault(const void *data, double *t) {
+    const instance *self = data;
+    return self->assembly->core.methods->fault(self->core, t);
+}
+
 /* ---- Setting up ---- */
 
 typedef struct {
@@ -169,7 +174,7 @@ static void plan_matrix(const planner *p, sl_function f) {
 }
 
 void sl_assemble_from_kernels(const sl_mechanism *mechanism, const sl_builder *builder) {
-    static const sl_system_methods methods = {open_instance, evaluate, bound, tune};
+    static const sl_system_methods methods = {open_instance, evaluate, bound, tune, fault};
     sl_system *system = builder->system;
     planner p = {mechanism, builder, .assembly = SL_NEW(system->arena, assembly, 1)};
     p.assembly->core = *system;

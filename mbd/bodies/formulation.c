@@ -79,7 +79,7 @@ sl_formulation sl_formulate(sl_mechanism *mechanism, sl_formulation wanted) {
                                  : wanted == SL_FORMULATION_AUTO ? quicker_formulation(mechanism)
                                                                  : wanted;
     SL_EACH (part, mechanism->parts) {
-        if (taken == SL_FORMULATION_NUMERIC && part->has_kernel) continue;
+        if (part->is_off || (taken == SL_FORMULATION_NUMERIC && part->has_kernel)) continue;
         const sl_body_state bodies[] = {sl_body_of(mechanism, part->i)->state, sl_body_of(mechanism, part->j)->state};
         sl_apply_effect(model, part, sl_effect_of(mechanism, part), bodies, sl_marker_frame(mechanism, part->i).r);
     }

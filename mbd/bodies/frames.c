@@ -51,6 +51,8 @@ sl_body_state sl_add_body_state(sl_model *model, sl_body_kind kind, const char *
     }
     if (kind == SL_RIGID_BODY) add_orientation(model, &body, symbol, place);
     body.last = model->variables.count;
+    for (int i = body.first; i < body.last; i++)
+        model->variables.at[i].is_body_velocity = model->variables.at[i].role == SL_VELOCITY;
     return body;
 }
 

@@ -54,6 +54,7 @@ sl_node sl_unwrapped(sl_model *model, sl_node angle, const char *name, sl_place 
     const int state = sl_add_variable(model, name, place, SL_STATE);
     sl_variable *turned = &model->variables.at[state];
     turned->start = sl_value_at_start(model, angle);
+    turned->measure = angle;
     turned->row = sl_rate_of(g, angle);
     const sl_node whole = sl_add(g, turned->node, sl_unary(g, SL_WRAP, sl_sub(g, angle, turned->node)));
     sl_declare_rate(g, whole, turned->row);

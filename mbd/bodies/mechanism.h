@@ -53,7 +53,9 @@ struct sl_part {
     int variant;         /* Which of the function's forms. */
     int i, j, reference; /* Markers. */
     bool is_action_only;
-    bool has_kernel; /* It has no formula and no state of its own. */
+    bool is_off;           /* It has been deactivated, and does nothing. */
+    bool is_given_anew[2]; /* A command has set these first numbers for the present analysis. */
+    bool has_kernel;       /* It has no formula and no state of its own. */
     double number[SL_MOST_NUMBERS];
     sl_node formula[6];
     int row_count, first_constraint;

@@ -15,7 +15,9 @@ static sl_node integral(const sl_ends *ends, sl_node rate, int derivative, sl_no
     const int state = sl_add_variable(model, name, ends->part->place, SL_STATE);
     const double given = ends->part->number[derivative];
     model->variables.at[state].start = isnan(given) ? sl_value_at_start(model, measured) : given;
-    model->variables.at[state].row = rate;
+    model->variables.at[state].measure = isnan(given) ? measured : SL_ZERO;
+    model->variables.at[state].starts_anew = ends->part->is_given_anew[derivative];
+    model->variables.at[state].row = model->system->analysis.is_static ? SL_ZERO : rate;
     return model->variables.at[state].node;
 }
 

@@ -12,7 +12,7 @@ static double rest_length(const sl_part *part) {
 }
 
 static bool is_plain_spring(const sl_mechanism *mechanism, const sl_part *part) {
-    return part->function == sl_spring_damper && is_on_particle(mechanism, part->i) &&
+    return part->function == sl_spring_damper && !part->is_off && is_on_particle(mechanism, part->i) &&
            is_on_particle(mechanism, part->j) && part->number[SL_STIFFNESS] >= 0 && part->number[SL_DAMPING] >= 0 &&
            rest_length(part) >= 0 && isfinite(rest_length(part));
 }

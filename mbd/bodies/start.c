@@ -26,7 +26,7 @@ static bool assemble_positions(assembler *a) {
     if (sl_measure_rows(stage, 0, a->x) != SL_OK) return false;
     const int worst = sl_largest_at(stage->rows->count, stage->rows->misses);
     const double miss = stage->rows->misses[worst], gap = fabs(miss * stage->rows->scale[worst]);
-    const sl_status status = sl_assemble_positions(stage, 0, a->x);
+    const sl_status status = sl_assemble_and_choose_rows(stage, 0, a->x);
     if (status == SL_NO_MEMORY) sl_out_of_memory(stage->arena);
     if (status != SL_OK && stage->trouble.kind != SL_CONFLICT) return false;
     if (status != SL_OK) refuse_conflict(a, "cannot be assembled", "cannot be met from the given positions");
@@ -34,9 +34,6 @@ static bool assemble_positions(assembler *a) {
         sl_model_warn(a->mechanism->model, place_of_row(a, worst),
                       "%s is off by %.3g at the start, so bodies are moved to meet it",
                       stage->system->row_names[stage->layout.lam + worst], gap);
-    if (sl_find_spare_rows(stage, SL_CONSTRAINT_TOLERANCE, SL_CONSTRAINT_TOLERANCE) != SL_OK)
-        sl_out_of_memory(stage->arena);
-    sl_rest_spare_rows(stage);
     return true;
 }
 
@@ -60,17 +57,27 @@ static void warn_of_changed_velocities(const assembler *a) {
         }
 }
 
-static void assemble_velocities(assembler *a) {
-    sl_stage *stage = &a->stage;
-    SL_LIST(sl_kept_velocity) kept = {0};
+static sl_kept_velocities exact_velocities(const assembler *a) {
+    const sl_system *system = a->builder->system;
+    sl_kept_velocities kept = {0};
     SL_EACH (body, a->mechanism->bodies)
         for (int k = 0; k < 6; k++) {
             const double *u = body->velocity[k].direction;
             if (body->velocity[k].is_exact)
-                SL_PUSH(stage->arena, kept,
-                        (sl_kept_velocity){velocities_at(a, body, k) - stage->layout.v, {u[0], u[1], u[2]}});
+                SL_PUSH(system->arena, kept,
+                        (sl_kept_velocity){velocities_at(a, body, k) - system->layout.v, {u[0], u[1], u[2]}});
         }
-    if (sl_assemble_velocities(stage, 0, a->x, kept.at, kept.count) != SL_OK) return;
+    return kept;
+}
+
+void sl_keep_start_velocities(const sl_mechanism *mechanism, const sl_builder *builder) {
+    builder->system->analysis.kept = exact_velocities(&(assembler){.mechanism = mechanism, .builder = builder});
+}
+
+static void assemble_velocities(assembler *a) {
+    sl_stage *stage = &a->stage;
+    const sl_kept_velocities kept = exact_velocities(a);
+    if (sl_assemble_velocities(stage, 0, a->x, &kept) != SL_OK) return;
     if (sl_check_dormant_rates(stage, 0, a->x) != SL_OK && stage->trouble.kind == SL_CONFLICT)
         refuse_conflict(a, "is locked", "do not allow the same movement");
     warn_of_changed_velocities(a);
@@ -98,7 +105,7 @@ static void warn_if_locked(const assembler *a) {
     const sl_stage *stage = &a->stage;
     const int count = stage->rows->count;
     SL_EACH (part, a->mechanism->parts)
-        if (part->function == sl_motion || part->function == sl_general_constraint) return;
+        if (part->is_off || part->function == sl_motion || part->function == sl_general_constraint) return;
     int freedoms = stage->dormant_count - count;
     SL_EACH (body, a->mechanism->bodies) freedoms += 3 * (int)body->kind;
     if (freedoms > 0) return;
@@ -117,7 +124,7 @@ void sl_find_start(const sl_mechanism *mechanism, const sl_builder *builder) {
     if (a.stage.rows && !assemble_positions(&a)) return;
     if (system->needs_reactions) require_masses(&a);
     if (!a.stage.rows) return;
-    assemble_velocities(&a);
+    if (!system->analysis.is_static) assemble_velocities(&a);
     warn_if_locked(&a);
     system->start = a.x;
 }

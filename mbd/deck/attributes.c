@@ -85,11 +85,26 @@ int sl_choice_attribute(const sl_deck *deck, const sl_element *element, const ch
               sl_replace(arena, choices, " ", ", "));
 }
 
-void sl_require_expression_type(const sl_deck *deck, const sl_element *element) {
-    const sl_attribute *type = sl_attribute_of(element, "type");
-    if (type && !sl_attribute_is(deck, element, "type", "EXPRESSION"))
-        sl_refuse(deck->model->arena, type->place, "%s of type %s is not supported; only EXPRESSION is", element->name,
-                  type->value.text);
+void sl_require_function(const sl_deck *deck, const sl_element *element) {
+    sl_choice_attribute(deck, element, "type", "EXPRESSION USERSUB", 0);
+    if (!sl_calls_subroutine(deck, element)) sl_required_attribute(deck, element, "expr");
+}
+
+bool sl_is_given_anew(const sl_deck *deck, const sl_element *element, const char *name) {
+    const sl_attribute *attribute = sl_attribute_of(element, name);
+    return attribute && attribute->given_for == deck->analysis - deck->script->analyses.at;
+}
+
+bool sl_is_held(const sl_deck *deck, const sl_element *element, const char *flag) {
+    return (sl_flag_attribute(deck, element, flag) && deck->analysis->is_static) || element->is_inactive;
+}
+
+const char *sl_plain_label(const sl_element *element) {
+    const sl_attribute *label = sl_attribute_of(element, "label");
+    if (!label || !sl_is_letter(label->value.text[0])) return NULL;
+    for (const char *c = label->value.text; *c; c++)
+        if (!sl_is_letter(*c) && !sl_is_digit(*c)) return NULL;
+    return label->value.text;
 }
 
 const char *sl_title_of(const sl_deck *deck, const sl_element *element) {

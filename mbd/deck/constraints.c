@@ -41,8 +41,9 @@ void sl_read_primitive(sl_deck *deck, const sl_element *element) {
 }
 
 static sl_deck_part begin_formula_constraint(const sl_deck *deck, const sl_element *element, const char *known) {
-    sl_require_expression_type(deck, element);
+
     sl_deck_part read = sl_begin_part(deck, element, sl_format(deck->model->arena, "type expr %s", known));
+    sl_choice_attribute(deck, element, "type", "EXPRESSION", 0);
     read.formulas[0] = sl_required_attribute(deck, element, "expr");
     read.part.row_count = 1;
     return read;
@@ -59,6 +60,12 @@ static void end_motion(sl_deck *deck, sl_deck_part read, int coordinate) {
     read.part.variant = 3 * coordinate + sl_choice_attribute(deck, read.element, "val_type", "D V A", 0);
     read.part.number[0] = sl_number_attribute(deck, read.element, "ic_disp", NAN);
     read.part.number[1] = sl_number_attribute(deck, read.element, "ic_vel", NAN);
+    read.part.is_given_anew[0] = sl_is_given_anew(deck, read.element, "ic_disp");
+    read.part.is_given_anew[1] = sl_is_given_anew(deck, read.element, "ic_vel");
+    if (read.part.variant % 3 != 0 && !read.element->is_inactive && deck->analysis->is_static &&
+        deck->analysis->end > deck->analysis->start)
+        sl_refuse(deck->model->arena, read.part.place, "in a quasi-static analysis %s must give a displacement",
+                  read.part.name);
     sl_end_part(deck, read);
 }
 

@@ -1,29 +1,20 @@
 /* Control_Diff and Reference_Variable, and the names by which expressions read them. */
 #include "mbd/deck/deck.h"
-#include <string.h>
 
-/* The element's label if that is a plain identifier, else NULL. */
-static const char *plain_label(const sl_element *element) {
-    const sl_attribute *label = sl_attribute_of(element, "label");
-    if (!label || !sl_is_letter(label->value.text[0])) return NULL;
-    for (const char *c = label->value.text; *c; c++)
-        if (!sl_is_letter(*c) && !sl_is_digit(*c)) return NULL;
-    return label->value.text;
-}
-
-static sl_control *declare(sl_deck *deck, const sl_element *element, const char *function) {
+static sl_control *declare(sl_deck *deck, const sl_element *element, const char *function, const char *hold) {
     sl_arena *arena = deck->model->arena;
     const long id = sl_id_of(deck, element);
     const sl_control control = {.element = element,
                                 .name = sl_format(arena, "%s(%ld)", function, id),
                                 .title = sl_format(arena, "%s %ld", element->name, id),
-                                .label = plain_label(element),
+                                .label = sl_plain_label(element),
                                 .variable = -1,
                                 .is_state = sl_same(function, "DIF"),
                                 .implicit = sl_flag_attribute(deck, element, "is_implicit"),
+                                .is_held = sl_is_held(deck, element, hold),
                                 .value = SL_NO_NODE};
     sl_register(deck, element, deck->controls.count);
-    sl_required_attribute(deck, element, "expr");
+    sl_require_function(deck, element);
     const int index = SL_PUSH(arena, deck->controls, control);
     return &deck->controls.at[index];
 }
@@ -31,12 +22,17 @@ static sl_control *declare(sl_deck *deck, const sl_element *element, const char 
 static void add_unknown(const sl_deck *deck, sl_control *control, sl_role role) {
     sl_model *model = deck->model;
     const char *label = control->label;
-    const double start =
-        sl_setting_or(model->settings, control->name, sl_number_attribute(deck, control->element, "ic", 0));
+    const double own = sl_number_attribute(deck, control->element, "ic", 0),
+                 chosen = sl_setting_or(model->settings, control->name, own);
     control->variable =
         sl_add_variable(model, label ? sl_format(model->arena, "%s (%s)", control->name, label) : control->name,
                         control->element->place, role);
-    model->variables.at[control->variable].start = label ? sl_setting_or(model->settings, label, start) : start;
+    sl_variable *variable = &model->variables.at[control->variable];
+    variable->start = label ? sl_setting_or(model->settings, label, chosen) : chosen;
+    variable->starts_anew = sl_is_given_anew(deck, control->element, "ic");
+    if (variable->starts_anew && deck->analysis != deck->script->analyses.at) variable->start = own;
+    if (deck->analysis->is_static)
+        variable->equation = sl_format(model->arena, "%s in %s", control->name, sl_title_of(deck, control->element));
 }
 
 static void add_slope(const sl_deck *deck, const sl_control *control) {
@@ -45,26 +41,27 @@ static void add_slope(const sl_deck *deck, const sl_control *control) {
 }
 
 void sl_declare_control_diff(sl_deck *deck, const sl_element *element) {
-    sl_require_expression_type(deck, element);
-    sl_check_attributes(deck, element, "type expr ic ic_dot is_implicit is_static_hold");
-    /* These two matter only in statics and in implicit equations, but a malformed value is wrong anywhere. */
-    sl_flag_attribute(deck, element, "is_static_hold");
-    sl_number_attribute(deck, element, "ic_dot", 0);
-    sl_control *control = declare(deck, element, "DIF");
+
+    sl_check_attributes(deck, element, SL_SUBROUTINE_ATTRIBUTES "type expr ic ic_dot is_implicit is_static_hold");
+    sl_number_attribute(deck, element, "ic_dot", 0); /* A malformed value is wrong even where it is not used. */
+    sl_control *control = declare(deck, element, "DIF", "is_static_hold");
     add_unknown(deck, control, SL_STATE);
-    if (control->implicit) add_slope(deck, control);
+    if (control->implicit && !control->is_held) add_slope(deck, control);
 }
 
 void sl_declare_variable(sl_deck *deck, const sl_element *element) {
-    sl_require_expression_type(deck, element);
-    sl_check_attributes(deck, element, "type expr ic is_implicit static_hold dot_form autobalance penalty penalty1");
+
+    sl_check_attributes(deck, element,
+                        SL_SUBROUTINE_ATTRIBUTES
+                        "type expr ic is_implicit static_hold dot_form autobalance penalty penalty1");
     const bool has_penalty =
         sl_number_attribute(deck, element, "penalty", 0) != 0 || sl_number_attribute(deck, element, "penalty1", 0) != 0;
     if (has_penalty || sl_flag_attribute(deck, element, "dot_form"))
         sl_refuse(deck->model->arena, element->place, "%s with %s is not supported", element->name,
                   has_penalty ? "a penalty" : "dot_form");
-    sl_control *control = declare(deck, element, "VARVAL");
-    if (control->implicit) add_unknown(deck, control, SL_ALGEBRAIC);
+    sl_control *control = declare(deck, element, "VARVAL", "static_hold");
+    control->is_held &= control->implicit;
+    if (control->implicit) add_unknown(deck, control, control->is_held ? SL_STATE : SL_ALGEBRAIC);
 }
 
 /* The unknown that a control's equation determines, a state's slope or a variable itself; SL_NO_NODE if it is explicit.
@@ -78,6 +75,7 @@ static sl_node unknown_of(const sl_deck *deck, const sl_control *control) {
 /* One that comes to read itself becomes an unknown, with an equation. */
 sl_node sl_control_value(sl_deck *deck, sl_control *control) {
     sl_model *model = deck->model;
+    if (control->is_held) return control->is_state ? SL_ZERO : unknown_of(deck, control);
     if (control->in_progress && unknown_of(deck, control) == SL_NO_NODE) {
         if (control->is_state)
             add_slope(deck, control);
@@ -86,7 +84,7 @@ sl_node sl_control_value(sl_deck *deck, sl_control *control) {
     }
     if (control->value == SL_NO_NODE && !control->in_progress) {
         control->in_progress = true;
-        control->value = sl_parse(&deck->scope, sl_attribute_of(control->element, "expr")->value, NULL);
+        control->value = sl_function_of(deck, control->element, control->is_state ? "DIFSUB" : "VARSUB");
         control->in_progress = false;
         const sl_node unknown = unknown_of(deck, control);
         if (unknown != SL_NO_NODE)
@@ -99,6 +97,10 @@ sl_node sl_control_value(sl_deck *deck, sl_control *control) {
     return unknown_of(deck, control) != SL_NO_NODE ? unknown_of(deck, control) : control->value;
 }
 
+sl_node sl_control_reading(sl_deck *deck, sl_control *control) {
+    return control->implicit && !control->is_held ? unknown_of(deck, control) : sl_control_value(deck, control);
+}
+
 static sl_node read_control(sl_parser *parser, const char *name, const char *where) {
     sl_deck *deck = parser->scope->reader;
     const bool is_variable = sl_same(name, "VARVAL");
@@ -109,12 +111,11 @@ static sl_node read_control(sl_parser *parser, const char *name, const char *whe
     if (index < 0) sl_parse_error(parser, where, "%s(%.17g): the deck has no %s with that id", name, id, kind);
     sl_control *control = &deck->controls.at[index];
     if (sl_same(name, "DIF")) return deck->model->variables.at[control->variable].node;
-    return control->implicit ? unknown_of(deck, control) : sl_control_value(deck, control);
+    return sl_control_reading(deck, control);
 }
 
 static sl_node resolve(sl_parser *parser, const char *name, const char *where) {
-    static const char unsupported[] =
-        " STEP5 HAVSIN IMPACT BISTOP POLY CHEBY SHF FORSIN FORCOS CUBSPL LINSPL LININT AKISPL ARYVAL MODE ";
+    const sl_deck_analysis *analysis = ((const sl_deck *)parser->scope->reader)->analysis;
     sl_model *model = parser->scope->model;
     if (sl_same(name, "DIF") || sl_same(name, "DIF1") || sl_same(name, "VARVAL"))
         return read_control(parser, name, where);
@@ -122,14 +123,15 @@ static sl_node resolve(sl_parser *parser, const char *name, const char *where) {
     if (sl_same(name, "PI")) return sl_constant(model->graph, M_PI);
     if (sl_same(name, "DTOR")) return sl_constant(model->graph, M_PI / 180);
     if (sl_same(name, "RTOD")) return sl_constant(model->graph, 180 / M_PI);
-    for (const char *blank = unsupported; blank; blank = strchr(blank + 1, ' '))
-        if (sl_starts_with(blank + 1, name) && blank[1 + strlen(name)] == ' ')
-            sl_parse_error(parser, where, "%s is not supported", name);
-    return sl_parse_marker_function(parser, name, where);
+    if (sl_same(name, "MODE"))
+        return sl_constant(model->graph, !analysis->is_static ? 4 : analysis->end == analysis->start ? 5 : 6);
+    const sl_node node = sl_parse_deck_function(parser, name, where);
+    return node != SL_NO_NODE ? node : sl_parse_marker_function(parser, name, where);
 }
 
 static void offer_names(const sl_parser *parser, sl_guess *guess) {
-    static const char *const names[] = {"DIF", "DIF1", "VARVAL", "TIME", "PI"};
+    static const char *const names[] = {"DIF", "DIF1", "VARVAL", "TIME", "PI", "MODE"};
+    sl_offer_deck_functions(guess);
     sl_offer_marker_functions(parser->scope->model->arena, guess);
     for (int i = 0; i < SL_COUNT(names); i++) sl_guess_offer(guess, names[i]);
 }
@@ -140,7 +142,8 @@ static void warn_of_algebraic_states(const sl_deck *deck) {
     SL_EACH (equation, model->equations) SL_PUSH(model->arena, residuals, equation->residual);
     sl_cone(model->graph, residuals.at, residuals.count, SL_ON_VARIABLE);
     SL_EACH (control, deck->controls)
-        if (control->implicit && control->is_state && !sl_in_cone(model->graph, unknown_of(deck, control)))
+        if (control->implicit && control->is_state && !control->is_held &&
+            !sl_in_cone(model->graph, unknown_of(deck, control)))
             sl_model_warn(
                 model, control->element->place,
                 "no implicit equation has the derivative of %s, so it is solved for, and its ic is only a guess",

@@ -1,8 +1,8 @@
 /* The reader of MotionSolve decks: what its files share. Elements may name later ones, so they are read in stages. */
 #pragma once
-#include "mbd/bodies/mechanism.h"
-#include "mbd/deck/xml.h"
+#include "mbd/deck/script.h"
 #include "mbd/formula/formula.h"
+#include "mbd/model/curve.h"
 #include "support/names.h"
 
 /* A Control_Diff or a Reference_Variable. */
@@ -13,6 +13,7 @@ typedef struct {
     const char *label; /* NULL unless it is a plain identifier. */
     int variable;      /* The state; or the unknown of a variable that needs one, else -1. */
     bool is_state, implicit, in_progress;
+    bool is_held;  /* It keeps its value in this analysis. */
     sl_node value; /* Of its expression, once that is read. */
 } sl_control;
 
@@ -33,11 +34,40 @@ typedef struct {
     const sl_element *element;
     sl_part part; /* As it is handed to the mechanism. */
     const sl_attribute *formulas[6];
+    sl_routine routine;                                  /* Or, if this has a name, a subroutine gives the formulas */
+    int first_result;                                    /* from this one on. */
     enum { SL_UNREAD, SL_BEING_READ, SL_READ } progress; /* Of the formulas. */
 } sl_deck_part;
 
+/* An array, a matrix or a spline. */
+typedef struct {
+    const sl_element *element;
+    sl_doubles numbers; /* An array's, once they are read. */
+    int owner;          /* The state equation that fills an X or a Y array, or -1. */
+    sl_curve curves[SL_CURVE_METHODS];
+} sl_deck_data;
+
+enum { SL_MOST_STATES = 2000 }; /* Of one state equation. */
+
+typedef struct {
+    int rows, columns;
+    double *at; /* Row by row. */
+} sl_matrix;
+
+typedef struct {
+    const sl_element *element;
+    int first_state, state_count, input_count, output_count;
+    sl_deck_data *inputs;
+    const char *output_stem; /* "ARYVAL(3," */
+    sl_matrix a, b, c, d;    /* Empty with a subroutine, */
+    const sl_node *results;  /* which gives x' and then y. */
+    bool in_progress;
+} sl_state_equation;
+
 typedef struct {
     sl_model *model;
+    sl_deck_script *script;
+    const sl_deck_analysis *analysis;
     sl_mechanism *mechanism;
     sl_scope scope;
     sl_names numbered; /* From "Kind id" to a place in `registered`. */
@@ -48,18 +78,34 @@ typedef struct {
     registered;
 
     SL_LIST(sl_control) controls;
-    SL_LIST(const sl_element *) requests;
+    SL_LIST(sl_deck_data) data;
+    SL_LIST(sl_state_equation) state_equations;
+    sl_elements requests;
     SL_LIST(sl_deck_body) bodies;
     SL_LIST(sl_deck_marker) markers;
     SL_LIST(sl_deck_part) parts; /* In the mechanism's order. */
     sl_names marker_named;
-    const sl_element *simulate, *gravity;
+    const sl_element *gravity;
     double mass_factor;
     double supplied_ground; /* The id that stands for a ground which the deck lacks, or 0. */
     bool unwraps_angles;
 } sl_deck;
 
 typedef void sl_element_reader(sl_deck *deck, const sl_element *element);
+
+/* Motions come last among the parts, so that a joint is never blamed for a conflict that a motion brings. The readers
+ * are elements that only read the others. */
+typedef enum { SL_DECLARING, SL_PARTS, SL_MOTIONS, SL_READERS } sl_reading_stage;
+
+typedef struct {
+    const char *name;
+    sl_element_reader *read; /* NULL: it has no effect on a run. */
+    sl_reading_stage stage;
+    bool has_id;
+} sl_element_kind;
+
+/* deck.c. An element of no known kind is refused. */
+const sl_element_kind *sl_kind_of(const sl_deck *deck, const sl_element *element);
 
 /* ---- attributes.c. A value that is missing gives `otherwise`, and one that is malformed is refused. ---- */
 
@@ -76,7 +122,18 @@ int sl_choice_attribute(const sl_deck *deck, const sl_element *element, const ch
 
 /* True if the attribute is there and holds this keyword. */
 bool sl_attribute_is(const sl_deck *deck, const sl_element *element, const char *name, const char *keyword);
-void sl_require_expression_type(const sl_deck *deck, const sl_element *element);
+
+/* It must be of the type EXPRESSION, with an `expr`, or USERSUB. */
+void sl_require_function(const sl_deck *deck, const sl_element *element);
+
+/* True if a command has given the attribute since the last analysis. */
+bool sl_is_given_anew(const sl_deck *deck, const sl_element *element, const char *name);
+
+/* True if the element is deactivated, or if the analysis is static and this flag is set. */
+bool sl_is_held(const sl_deck *deck, const sl_element *element, const char *flag);
+
+/* Its label if that is a plain identifier, else NULL. */
+const char *sl_plain_label(const sl_element *element);
 
 /* Refuses what looks like a misspelling of one in `known`, a list with blanks between, and warns of other strangers. */
 void sl_check_attributes(const sl_deck *deck, const sl_element *element, const char *known);
@@ -92,9 +149,49 @@ int sl_index_of(const sl_deck *deck, const char *kind, double id);
 
 sl_element_reader sl_declare_control_diff, sl_declare_variable, sl_declare_request;
 void sl_open_deck_scope(sl_deck *deck);
-sl_node sl_control_value(sl_deck *deck, sl_control *control); /* A state's derivative, or a variable's value. */
+sl_node sl_control_value(sl_deck *deck, sl_control *control);   /* A state's derivative, or a variable's value. */
+sl_node sl_control_reading(sl_deck *deck, sl_control *control); /* The same, as DIF1 and VARVAL see it. */
 void sl_define_controls(sl_deck *deck);
 void sl_define_outputs(sl_deck *deck);
+
+/* ---- subroutines.c ---- */
+
+#define SL_SUBROUTINE_ATTRIBUTES \
+    "usrsub_param_string usrsub_param_name usrsub_fnc_name usersub_fnc_name usrsub_dll_name script_name interpreter "
+
+bool sl_calls_subroutine(const sl_deck *deck, const sl_element *element);
+
+/* Its results. `shape` has the form, the counts and the usual name; `arguments` a state equation's x and u, or is NULL.
+ */
+const sl_node *sl_subroutine(sl_deck *deck, const sl_element *element, sl_routine shape, const sl_nodes *arguments);
+
+/* Its `expr`, or its subroutine's one result. */
+sl_node sl_function_of(sl_deck *deck, const sl_element *element, const char *usual_name);
+
+/* ---- data.c, state_equations.c, sensors.c, functions.c ---- */
+
+sl_element_reader sl_declare_data, sl_read_state_equation, sl_read_transfer_function, sl_read_sensor;
+
+/* From an attribute, or with NULL from the element's text. */
+sl_doubles sl_numbers_of(const sl_deck *deck, const sl_element *element, const char *attribute);
+
+/* NULL if the attribute is missing or 0. */
+sl_deck_data *sl_data_named_by(const sl_deck *deck, const sl_element *element, const char *attribute, const char *kind);
+
+typedef enum { SL_STATE_ARRAY, SL_OUTPUT_ARRAY, SL_INPUT_ARRAY, SL_START_ARRAY } sl_array_type;
+sl_array_type sl_type_of_array(const sl_deck *deck, const sl_deck_data *array);
+const sl_doubles *sl_array_entries(const sl_deck *deck, sl_deck_data *array); /* Of the last two types. */
+sl_node sl_input_at(sl_deck *deck, sl_deck_data *array, int k);
+sl_matrix sl_read_matrix(const sl_deck *deck, const sl_element *element);
+
+sl_node sl_state_output(sl_deck *deck, sl_state_equation *e, int k);
+void sl_define_state_equations(sl_deck *deck);
+
+sl_node sl_parse_array_value(sl_parser *parser, const char *name, const char *where);
+sl_node sl_parse_spline(sl_parser *parser, const char *name, const char *where, sl_curve_method method);
+sl_node sl_parse_deck_function(sl_parser *parser, const char *name,
+                               const char *where); /* SL_NO_NODE for another name. */
+void sl_offer_deck_functions(sl_guess *guess);
 
 /* ---- units.c, bodies.c, markers.c ---- */
 

@@ -73,7 +73,7 @@ void sl_read_bushing(sl_deck *deck, const sl_element *element) {
 }
 
 void sl_read_scalar_force(sl_deck *deck, const sl_element *element) {
-    sl_deck_part read = begin_force(deck, element, "type is_action_only val val_expression");
+    sl_deck_part read = begin_force(deck, element, SL_SUBROUTINE_ATTRIBUTES "type is_action_only val val_expression");
     sl_part *part = &read.part;
     const bool is_torque = sl_choice_attribute(deck, element, "type", "Force Torque", 0) == 1;
     part->function = sl_scalar_force;
@@ -81,7 +81,9 @@ void sl_read_scalar_force(sl_deck *deck, const sl_element *element) {
     part->variant = is_torque ? SL_ABOUT_Z : part->is_action_only ? SL_ALONG_Z : SL_ALONG_LINE;
     const sl_attribute *value = sl_attribute_of(element, "val"),
                        *expression = sl_attribute_of(element, "val_expression");
-    if (!value == !expression)
+    if (sl_calls_subroutine(deck, element))
+        read.routine = (sl_routine){.name = "SFOSUB", .result_count = 1};
+    else if (!value == !expression)
         sl_refuse(deck->model->arena, element->place, "%s needs either val or val_expression", part->name);
     read.formulas[0] = value ? value : expression;
     if (part->variant == SL_ALONG_LINE) require_direction(deck, part);
@@ -94,6 +96,10 @@ static void end_vector_force(sl_deck *deck, sl_deck_part read) {
     enum { FORCE_ONLY, TORQUE_ONLY, BOTH };
     const sl_strings names = sl_split(deck->model->arena, COMPONENTS, " ");
     const int type = sl_choice_attribute(deck, read.element, "type", "ForceOnly TorqueOnly ForceAndTorque", BOTH);
+    static const char *const routines[] = {"VFOSUB", "VTOSUB", "GFOSUB"};
+    if (sl_calls_subroutine(deck, read.element))
+        read.routine = (sl_routine){.name = routines[type], .result_count = type == BOTH ? 6 : 3};
+    read.first_result = type == TORQUE_ONLY ? 3 : 0;
     read.part.function = sl_vector_force;
     read.part.reference = sl_optional_marker(deck, read.element, "ref_marker_id");
     for (int k = 0; k < names.count; k++) {
@@ -109,7 +115,8 @@ static void end_vector_force(sl_deck *deck, sl_deck_part read) {
 }
 
 void sl_read_two_body_force(sl_deck *deck, const sl_element *element) {
-    sl_deck_part read = sl_begin_part(deck, element, "type i_marker_id j_floating_marker_id ref_marker_id " COMPONENTS);
+    sl_deck_part read = sl_begin_part(
+        deck, element, SL_SUBROUTINE_ATTRIBUTES "type i_marker_id j_floating_marker_id ref_marker_id " COMPONENTS);
     read.part.i = sl_end_marker(deck, element, "i_marker_id");
     sl_required_attribute(deck, element, "j_floating_marker_id");
     read.part.j = sl_optional_marker(deck, element, "j_floating_marker_id");
@@ -117,7 +124,8 @@ void sl_read_two_body_force(sl_deck *deck, const sl_element *element) {
 }
 
 void sl_read_one_body_force(sl_deck *deck, const sl_element *element) {
-    sl_deck_part read = sl_begin_part(deck, element, "type marker_id i_marker_id ref_marker_id " COMPONENTS);
+    sl_deck_part read =
+        sl_begin_part(deck, element, SL_SUBROUTINE_ATTRIBUTES "type marker_id i_marker_id ref_marker_id " COMPONENTS);
     read.part.i = sl_end_marker(deck, element, sl_attribute_of(element, "i_marker_id") ? "i_marker_id" : "marker_id");
     read.part.is_action_only = true;
     end_vector_force(deck, read);

@@ -15,6 +15,8 @@ static sl_wrench net_wrench(sl_deck *deck, int i, int j, sl_place place) {
         const bool is_direct = part->i == i && (part->is_action_only ? j == SL_GLOBAL_MARKER : part->j == j);
         const bool is_reversed = part->i == j && part->j == i && !part->is_action_only;
         if ((!is_direct && !is_reversed) || part->function == sl_general_constraint) continue;
+        count++;
+        if (part->is_off) continue;
         sl_wrench wrench = sl_wrench_of(mechanism, sl_define_part(deck, k));
         /* The reaction acts at the other marker, which is where a floating one is too. */
         if (is_reversed && part->function != sl_vector_force) {
@@ -23,7 +25,6 @@ static sl_wrench net_wrench(sl_deck *deck, int i, int j, sl_place place) {
         }
         sum.force = (is_direct ? sl_vec_add : sl_vec_sub)(g, sum.force, wrench.force);
         sum.torque = (is_direct ? sl_vec_add : sl_vec_sub)(g, sum.torque, wrench.torque);
-        count++;
     }
     if (count == 0)
         sl_model_warn(deck->model, place,

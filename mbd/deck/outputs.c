@@ -33,6 +33,25 @@ static void add_controls(sl_deck *deck, const sl_names *label_uses, bool states)
     }
 }
 
+static void add_state_equations(sl_deck *deck, bool states) {
+    SL_EACH (e, deck->state_equations)
+        for (int k = 0; k < (states ? e->state_count : e->output_count); k++) {
+            const sl_node node =
+                states ? deck->model->variables.at[e->first_state + k].node : sl_state_output(deck, e, k);
+            const char *name = states ? deck->model->variables.at[e->first_state + k].name
+                                      : sl_format(deck->model->arena, "%s%d)", e->output_stem, k + 1);
+            add_output(deck, (sl_output){name, NULL, node});
+        }
+}
+
+static void add_user_request(sl_deck *deck, const sl_element *request) {
+    const sl_node *results = sl_subroutine(
+        deck, request, (sl_routine){.name = "REQSUB", .form = SL_REQUEST_ROUTINE, .result_count = 8}, NULL);
+    for (int slot = 1; slot <= 8; slot++)
+        add_output(deck, (sl_output){sl_format(deck->model->arena, "REQ(%ld).%d", sl_id_of(deck, request), slot), NULL,
+                                     results[slot - 1]});
+}
+
 static void add_expressions(sl_deck *deck, const sl_element *request) {
     sl_arena *arena = deck->model->arena;
     for (int slot = 1; slot <= 8; slot++) {
@@ -68,8 +87,11 @@ static void add_request(sl_deck *deck, const sl_element *request) {
                                                 {SL_LINEAR_ACCELERATION, SL_ANGULAR_ACCELERATION},
                                                 {SL_FORCE, SL_TORQUE}};
     const int type = sl_choice_attribute(
-        deck, request, "type", "EXPRESSION MARKER_DISPLACEMENT MARKER_VELOCITY MARKER_ACCELERATION MARKER_FORCE", 0);
-    if (type == 0)
+        deck, request, "type",
+        "EXPRESSION MARKER_DISPLACEMENT MARKER_VELOCITY MARKER_ACCELERATION MARKER_FORCE USERSUB", 0);
+    if (sl_calls_subroutine(deck, request))
+        add_user_request(deck, request);
+    else if (type == 0)
         add_expressions(deck, request);
     else
         add_marker_request(deck, request, quantities[type - 1][0], quantities[type - 1][1]);
@@ -82,8 +104,10 @@ void sl_define_outputs(sl_deck *deck) {
     SL_EACH (control, deck->controls)
         if (control->label) sl_names_put(model->arena, &uses, control->label, sl_names_get(&uses, control->label) + 1);
     add_controls(deck, &uses, true);
+    add_state_equations(deck, true);
     SL_EACH (body, deck->mechanism->bodies) add_body_states(deck, &body->state);
     model->system->state_count = model->outputs.count;
     add_controls(deck, &uses, false);
+    add_state_equations(deck, false);
     SL_EACH (request, deck->requests) add_request(deck, *request);
 }

@@ -1,17 +1,12 @@
 /* What the readers of constraints and forces share. A part's formulas are read last, or when another formula asks for
  * its force. */
 #include "mbd/deck/deck.h"
-
-static void refuse_user_code(const sl_deck *deck, const sl_element *element) {
-    SL_EACH (attribute, element->attributes)
-        if (sl_starts_with(attribute->name, "usrsub_") || sl_starts_with(attribute->name, "usersub_") ||
-            sl_same(attribute->name, "script_name"))
-            sl_refuse(deck->model->arena, attribute->place, "%s calls a user subroutine, which is not supported",
-                      sl_title_of(deck, element));
-}
+#include <string.h>
 
 sl_deck_part sl_begin_part(const sl_deck *deck, const sl_element *element, const char *known) {
-    refuse_user_code(deck, element);
+    if (sl_calls_subroutine(deck, element) && !strstr(known, "script_name"))
+        sl_refuse(deck->model->arena, element->place,
+                  "%s calls a user subroutine, which is not supported for this element", sl_title_of(deck, element));
     sl_check_attributes(deck, element,
                         sl_format(deck->model->arena, "%s body1_id body2_id ref_body_id is_virtual", known));
     if (sl_flag_attribute(deck, element, "is_virtual"))
@@ -38,7 +33,9 @@ void sl_end_part(sl_deck *deck, sl_deck_part read) {
     if (is_on_one_body && part->row_count > 0 && part->function != sl_general_constraint)
         sl_refuse(deck->model->arena, part->place, "%s has both its markers on %s", part->name,
                   sl_body_of(deck->mechanism, part->i)->name);
-    read.part.has_kernel &= !is_on_one_body;
+    read.part.is_off = read.element->is_inactive;
+    read.part.has_kernel &= !is_on_one_body && !read.part.is_off;
+    if (read.part.is_off) read.part.row_count = 0;
     sl_register(deck, read.element, sl_add_part(deck->mechanism, read.part));
     SL_PUSH(deck->model->arena, deck->parts, read);
 }
@@ -51,10 +48,12 @@ sl_part *sl_define_part(sl_deck *deck, int index) {
                   "%s depends on its own force. Give it markers of its own, or read the force through an implicit "
                   "Reference_Variable",
                   part->name);
-    if (read->progress == SL_READ) return part;
+    if (read->progress == SL_READ || part->is_off) return part;
     read->progress = SL_BEING_READ;
-    for (int k = 0; k < SL_COUNT(read->formulas); k++)
+    for (int k = 0; k < SL_COUNT(read->formulas) && !read->routine.name; k++)
         if (read->formulas[k]) part->formula[k] = sl_parse(&deck->scope, read->formulas[k]->value, NULL);
+    const sl_node *results = read->routine.name ? sl_subroutine(deck, read->element, read->routine, NULL) : NULL;
+    for (int k = 0; k < read->routine.result_count; k++) part->formula[read->first_result + k] = results[k];
     read->progress = SL_READ;
     return part;
 }

@@ -10,6 +10,8 @@ typedef struct {
     int skipped; /* Blanks before the declaration, which XML forbids and editors add. */
     sl_element *open, *root;
     const char *name, **attributes; /* Of the tag that is being read. */
+    const char *chars;              /* Or the text that is, */
+    int length;
     sl_error error;
 } reader;
 
@@ -25,7 +27,8 @@ static sl_attribute locate(const reader *r, const char *name, const char *value,
     int *origin = SL_NEW(r->arena, int, length + 1);
     const sl_attribute attribute = {sl_format(r->arena, "%s", name),
                                     {r->source, (int)(at - text)},
-                                    {r->source, sl_substring(r->arena, value, length), origin}};
+                                    {r->source, sl_substring(r->arena, value, length), origin},
+                                    0};
     at += strcspn(at, "\"'");
     const char *end = strchrnul(at + (*at != '\0'), *at);
     at += at < end;
@@ -77,6 +80,19 @@ static void end_element(void *data, const char *name) {
     if (r->error.status == SL_OK) r->open = r->open->parent;
 }
 
+static void add_text(sl_arena *arena, void *data) {
+    const reader *r = data;
+    if (!r->open->text.chars) r->open->text = sl_text_new(arena);
+    sl_text_append(&r->open->text, r->chars, r->length);
+}
+
+static void take_text(void *data, const char *chars, int length) {
+    reader *r = data;
+    r->chars = chars;
+    r->length = length;
+    if (r->open && r->open->children.count == 0) run_handler(r, add_text);
+}
+
 /* Entities and attribute defaults could read other files, or grow without bound. */
 static void refuse_definitions(sl_arena *arena, void *data) {
     sl_refuse(arena, current_place(data), "a DOCTYPE with definitions, such as entities, is not read");
@@ -98,6 +114,7 @@ const sl_element *sl_read_xml(sl_arena *arena, const sl_source *source) {
     sl_arena_defer(arena, free_parser, r.parser);
     XML_SetUserData(r.parser, &r);
     XML_SetElementHandler(r.parser, start_element, end_element);
+    XML_SetCharacterDataHandler(r.parser, take_text);
     XML_SetStartDoctypeDeclHandler(r.parser, start_doctype);
     if (XML_Parse(r.parser, source->text + r.skipped, source->length - r.skipped, true) == XML_STATUS_OK) return r.root;
     if (r.error.status != SL_OK) sl_throw(arena, r.error.status, "%s", r.error.message);

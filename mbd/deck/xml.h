@@ -6,6 +6,7 @@ typedef struct {
     const char *name;
     sl_place place;
     sl_excerpt value;
+    int given_for; /* If a command gave it: the number of the analysis that follows. */
 } sl_attribute;
 
 typedef struct sl_element {
@@ -14,6 +15,8 @@ typedef struct sl_element {
     SL_LIST(sl_attribute) attributes;
     SL_LIST(struct sl_element *) children;
     struct sl_element *parent;
+    sl_text text;     /* Between its tags. All zero if there is none. */
+    bool is_inactive; /* A command has deactivated it. */
 } sl_element;
 
 /* Returns the root. Nothing outside the source is ever opened. */

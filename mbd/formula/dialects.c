@@ -59,15 +59,6 @@ static sl_node three_way(sl_graph *g, args a) {
     return sl_select(g, side, a[3], sl_select(g, sl_neg(g, side), a[1], a[2]));
 }
 
-/* STEP(x, x0, h0, x1, h1) = h0 + (h1 - h0) u^2 (3 - 2u), with u = (x - x0) / (x1 - x0) held in [0, 1]. */
-static sl_node smooth_step(sl_graph *g, args a) {
-    const sl_node width = sl_sub(g, a[3], a[1]);
-    if (sl_is_fixed(g, width) && sl_at(g, width).value == 0) return sl_select(g, sl_compare(g, a[0], a[1]), a[4], a[2]);
-    const sl_node u = sl_clamp(g, sl_div(g, sl_sub(g, a[0], a[1]), width), 0, 1);
-    const sl_node shape = sl_mul(g, sl_square(g, u), sl_sub(g, sl_constant(g, 3), sl_times(g, 2, u)));
-    return sl_add(g, a[2], sl_mul(g, sl_sub(g, a[4], a[2]), shape));
-}
-
 // clang-format off
 #define OP(name, arity, operation) {name, arity, operation, NULL}
 #define BUILT(name, arity, builder) {name, arity, SL_CONSTANT, builder}
@@ -82,7 +73,7 @@ const sl_builtin sl_common_functions[] = {
 };
 
 static const sl_builtin deck_functions[] = {
-    BUILT("IF", 4, three_way), BUILT("STEP", 5, smooth_step), BUILT("SIGN", 2, with_sign_of), BUILT("DIM", 2, excess),
+    BUILT("IF", 4, three_way),  BUILT("SIGN", 2, with_sign_of), BUILT("DIM", 2, excess),
     BUILT("AINT", 1, truncated), BUILT("ANINT", 1, nearest), BUILT("MOD", 2, remainder_of), END,
 };
 

@@ -63,7 +63,7 @@ sl_node sl_parse_bracketed(sl_parser *parser) {
     return node;
 }
 
-sl_nodes sl_parse_arguments(sl_parser *parser, const char *name, const char *where, int arity) {
+sl_nodes sl_parse_some_arguments(sl_parser *parser, const char *name, const char *where, int least, int most) {
     sl_nodes arguments = {0};
     sl_expect(parser, "(");
     do {
@@ -71,10 +71,16 @@ sl_nodes sl_parse_arguments(sl_parser *parser, const char *name, const char *whe
         SL_PUSH(parser->scope->model->arena, arguments, argument);
     } while (sl_accept(parser, ",") || (arguments.count == 1 && sl_same(name, "if") && sl_accept(parser, ":")));
     sl_expect(parser, ")");
-    if (arguments.count != arity)
-        sl_parse_error(parser, where, "%s takes %d argument%s, not %d", name, arity, arity == 1 ? "" : "s",
+    if (least == most && arguments.count != least)
+        sl_parse_error(parser, where, "%s takes %d argument%s, not %d", name, least, least == 1 ? "" : "s",
                        arguments.count);
+    if (arguments.count < least || arguments.count > most)
+        sl_parse_error(parser, where, "%s takes %d to %d arguments, not %d", name, least, most, arguments.count);
     return arguments;
+}
+
+sl_nodes sl_parse_arguments(sl_parser *parser, const char *name, const char *where, int arity) {
+    return sl_parse_some_arguments(parser, name, where, arity, arity);
 }
 
 static sl_node apply(const sl_parser *parser, const sl_builtin *function, const sl_node *arguments, const char *where) {

@@ -75,6 +75,7 @@ sl_node sl_parse(sl_scope *scope, sl_excerpt text, const sl_local *locals);
 sl_node sl_parse_formula(sl_parser *parser);
 sl_node sl_parse_bracketed(sl_parser *parser);
 sl_nodes sl_parse_arguments(sl_parser *parser, const char *name, const char *where, int arity);
+sl_nodes sl_parse_some_arguments(sl_parser *parser, const char *name, const char *where, int least, int most);
 const char *sl_parse_name(sl_parser *parser); /* With any primes; "" if there is none. */
 bool sl_next_is(sl_parser *parser, const char *token);
 bool sl_accept(sl_parser *parser, const char *token);

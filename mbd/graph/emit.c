@@ -7,6 +7,8 @@
  * This must divide the tape's blocks, within which alone a register has one meaning. */
 enum { CHUNK = 128 };
 
+#define QUOTED(...) #__VA_ARGS__
+#define TEXT_OF(...) QUOTED(__VA_ARGS__)
 #define AS_VALUE(name, arity, value) [SL_##name] = #value,
 
 static const char *const values[] = {SL_OPERATIONS(AS_VALUE)};
@@ -126,7 +128,7 @@ static void add_function(emitter *e, int number) {
 
 const char *sl_emit(sl_arena *arena, const sl_registers *registers, const sl_tape *tapes, int count) {
     emitter e = {.code = sl_text_new(arena), .registers = registers};
-    sl_text_add(&e.code, "#define _GNU_SOURCE\n#include <math.h>\n");
+    sl_text_add(&e.code, "#define _GNU_SOURCE\n#include <math.h>\n%s\n", TEXT_OF(SL_LOCATE_FUNCTION));
     for (int i = 0; i < count; i++) {
         e.third = SL_NEW(arena, int, tapes[i].length);
         e.home = SL_NEW(arena, int, tapes[i].length);

@@ -96,6 +96,9 @@ sl_interval sl_enclose(sl_op op, sl_interval a, sl_interval b, sl_interval c, bo
                                           at_corner(op, a.low, b.low) + (b.high - b.low)),
                                   -1, 1)
                            : unknown;
+    case SL_LOCATE: return between(sl_operate(op, a.low, b.low, 0, p), sl_operate(op, a.high, b.low, 0, p));
+    case SL_STORE:
+    case SL_CALL:
     case SL_LGAMMA:
     case SL_BESSELY:
     case SL_LOOKUP: return unknown;

@@ -40,7 +40,26 @@
     X(HELD, 2, isnan(a) ? b : a) /* The side a at which the driver holds a switch, or else the free side b. */ \
     X(SELECT, 3, a > 0 ? b : a <= 0 ? c : a) \
     X(NONZERO, 1, a == 0 ? 2.23e-15 : a) /* XPPAUT's divisor. */ \
-    X(LOOKUP, 1, isnan(a) ? a : p[(int)a])
+    X(LOOKUP, 1, isnan(a) ? a : p[(int)a]) \
+    X(LOCATE, 2, sl_locate(a, p + (int)b)) \
+    X(STORE, 3, NAN) /* These three call a user's subroutine; see mbd/user/caller.h. */ \
+    X(CALL, 2, NAN) \
+    X(LINK, 3, 0)
+
+/* Where x is among the rising knots table[1..table[0]]: knot k gives k, and it rises steadily between and beyond them,
+ * staying above 0 and below the count plus 1. This is a macro so that compiled models can be given its text. */
+#define SL_LOCATE_FUNCTION \
+    static inline double sl_locate(double x, const double *table) { \
+        int low = 1, high = (int)table[0]; \
+        if (x < table[low]) return 0.5 + 0.5 / (1 + (table[low] - x) / (table[2] - table[1])); \
+        if (x >= table[high]) return high + 0.5 - 0.5 / (1 + (x - table[high]) / (table[high] - table[high - 1])); \
+        while (high - low > 1) { \
+            const int middle = (low + high) / 2; \
+            if (x < table[middle]) high = middle; else low = middle; \
+        } \
+        return low + (x - table[low]) / (table[high] - table[low]); \
+    }
+SL_LOCATE_FUNCTION
 
 #define SL_AS_ENUM(name, arity, value) SL_##name,
 typedef enum { SL_CONSTANT, SL_TIME, SL_VARIABLE, SL_PARAMETER, SL_OPERATIONS(SL_AS_ENUM) } sl_op;

@@ -108,18 +108,21 @@ sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *positi
     case SL_##name:                                                                                                  \
         for (; next < end; next++) {                                                                                 \
             const double a = registers[next->a], b = registers[next->b], c = (arity) == 3 ? registers[*third++] : 0; \
-            (void)b, (void)c;                                                                                        \
+            (void)a, (void)b, (void)c;                                                                               \
             *result++ = (value);                                                                                     \
         }                                                                                                            \
         break;
 
-void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double *out) {
+void sl_tape_run(const sl_tape *tape, double *registers, const double *p, sl_outside *outside, double *out) {
     const sl_operands *next = tape->operands;
     const int *third = tape->thirds.at;
     for (int i = 0; i < tape->runs.count; i++) {
         double *result = registers + tape->runs.at[i].result;
         const sl_operands *end = next + tape->runs.at[i].count;
-        switch (tape->runs.at[i].op) {
+        const sl_op op = tape->runs.at[i].op;
+        for (; (op == SL_STORE || op == SL_CALL) && next < end; next++)
+            *result++ = outside->operate(outside, op, registers[next->b], op == SL_STORE ? registers[*third++] : 0);
+        switch (op) {
             SL_OPERATIONS(AS_LOOP)
         default: break;
         }
@@ -134,7 +137,7 @@ void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double
             for (int k = 0; k < SL_LANES; k++) {                                   \
                 const double a = registers[next->a][k], b = registers[next->b][k], \
                              c = (arity) == 3 ? registers[*third][k] : 0;          \
-                (void)b, (void)c;                                                  \
+                (void)a, (void)b, (void)c;                                         \
                 lanes[k] = (value);                                                \
             }                                                                      \
             memcpy(result, lanes, sizeof lanes);                                   \

@@ -41,8 +41,14 @@ typedef struct {
 sl_registers sl_record_tapes(sl_arena *arena, sl_graph *graph, const int *position, int unknowns, const sl_nodes *roots,
                              int count, sl_tape *tapes);
 
-/* The registers must hold t, x, the parameters and the constants. */
-void sl_tape_run(const sl_tape *tape, double *registers, const double *p, double *out);
+/* Runs SL_STORE and SL_CALL, from their second and third arguments. */
+typedef struct sl_outside {
+    double (*operate)(struct sl_outside *outside, sl_op op, double b, double c);
+} sl_outside;
+
+/* The registers must hold t, x, the parameters and the constants. `outside` may be NULL if the tape has no use for it.
+ */
+void sl_tape_run(const sl_tape *tape, double *registers, const double *p, sl_outside *outside, double *out);
 
 /* The same for several sets of registers at once, in the processor's vector units. Such a tape looks up no table. */
 enum { SL_LANES = 8 };

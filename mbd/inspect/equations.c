@@ -21,12 +21,6 @@ static const sl_variable *variable_at(const describer *d, int position) {
     return &d->model->variables.at[d->builder.order.at[position]];
 }
 
-/* Without the label that a deck's "DIF(1) (speed)" has. */
-static const char *name_of(const sl_model *model, const sl_variable *variable) {
-    const char *end = strstr(variable->name, ") (");
-    return end ? sl_substring(model->arena, variable->name, end + 1 - variable->name) : variable->name;
-}
-
 static void show(describer *d, sl_shown_kind kind, const char *row, const char *column, sl_node node) {
     SL_PUSH(d->model->arena, d->shown, (sl_shown_formula){kind, row, column, NULL});
     SL_PUSH(d->model->arena, d->nodes, node);
@@ -55,7 +49,7 @@ static void prepare(describer *d) {
         if (q->role == SL_ACCELERATION || q->role == SL_MULTIPLIER) d->unforced[i] = SL_ZERO;
         if (q->role != SL_COORDINATE || q->partner < 0) continue;
         const sl_variable *v = &model->variables.at[q->partner];
-        d->title[q->partner] = name_of(model, q->turns ? v : q);
+        d->title[q->partner] = sl_plain_name(model, q->turns ? v : q);
         if (v->partner >= 0) d->title[v->partner] = d->title[q->partner];
     }
 }
@@ -88,11 +82,12 @@ static void show_first_order(describer *d) {
     const sl_layout *layout = &d->model->system->layout;
     for (int i = layout->lam > layout->acc ? layout->z : 0; i < layout->acc; i++) {
         const sl_variable *unknown = variable_at(d, i);
-        const char *row = i < layout->w || !unknown->equation ? name_of(d->model, unknown) : unknown->equation;
+        const char *row = i < layout->w || !unknown->equation ? sl_plain_name(d->model, unknown) : unknown->equation;
         show(d, i < layout->w ? SL_SHOWN_RATE : SL_SHOWN_RESIDUAL, row, NULL, unknown->row);
         find_gradient(d, unknown->row);
         SL_EACH (partial, d->gradient)
-            show(d, SL_SHOWN_SLOPE, row, name_of(d->model, &d->model->variables.at[partial->variable]), partial->node);
+            show(d, SL_SHOWN_SLOPE, row, sl_plain_name(d->model, &d->model->variables.at[partial->variable]),
+                 partial->node);
     }
 }
 
@@ -100,7 +95,7 @@ static sl_algebra *open_algebra(const sl_model *model) {
     sl_algebra *algebra = sl_algebra_new(model->graph);
     SL_EACH (named, model->named_nodes) sl_algebra_name(algebra, named->node, named->name);
     SL_EACH (named, model->named_formulas) sl_algebra_offer_name(algebra, named->node, named->name);
-    SL_EACH (variable, model->variables) sl_algebra_name(algebra, variable->node, name_of(model, variable));
+    SL_EACH (variable, model->variables) sl_algebra_name(algebra, variable->node, sl_plain_name(model, variable));
     return algebra;
 }
 

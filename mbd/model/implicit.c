@@ -170,6 +170,8 @@ static void recombine(sl_model *model, const mass_matrix *m) {
             refuse_jump_of(model, other);
             old = sl_sub(graph, old, sl_times(graph, row[j] / row[pivot], other->node));
             state->start += row[j] / row[pivot] * other->start;
+            SL_PUSH(model->arena, model->admixtures,
+                    (sl_admixture){model->variables.at[m->slopes.at[j]].partner, slope->partner, row[j] / row[pivot]});
         }
         replacement[slope->partner] = old;
         state->row = sl_times(graph, -1 / row[pivot], m->rest[i]);

@@ -63,6 +63,16 @@ static void require_roles(const mechanism *m, const sl_constraint *c, sl_node no
                   lam->equation, variable(m, stray)->name);
 }
 
+static void refuse_subroutines(const mechanism *m, const sl_constraint *c) {
+    if (m->model->routines.count == 0) return;
+    const sl_nodes cone = sl_cone(m->graph, &c->g, 1, SL_ON_VARIABLE);
+    SL_EACH (node, cone)
+        if (sl_at(m->graph, *node).op == SL_CALL)
+            sl_refuse(m->model->arena, variable(m, c->multiplier)->place,
+                      "%s depends on a subroutine, whose second derivatives are not known; pass it through a state",
+                      variable(m, c->multiplier)->equation);
+}
+
 /* Sets the rows of lam and mu, and returns g' without what a motion imposes. A constraint that is switched off has the
  * equations lam = 0 and mu = 0 instead of its own. */
 static sl_node differentiate_constraint(const mechanism *m, sl_constraint *c) {
@@ -75,6 +85,7 @@ static sl_node differentiate_constraint(const mechanism *m, sl_constraint *c) {
     c->g = sl_sub(g, c->g, c->imposed);
     if (!c->on_velocities) require_roles(m, c, c->g, POSITION_ROLES);
     require_roles(m, c, c->rate, STATE_ROLES);
+    refuse_subroutines(m, c);
     mu->stabilised = sl_neg(g, sl_select(g, c->on_velocities ? SL_ZERO : c->active, c->g, mu->node));
     lam->stabilised = sl_neg(g, sl_select(g, c->active, c->rate, lam->node));
     lam->row = sl_neg(g, sl_select(g, c->active, sl_rate_of(g, c->rate), lam->node));
@@ -161,7 +172,9 @@ void sl_derive_equations_of_motion(sl_model *model) {
     mechanism m = {.model = model, .graph = model->graph};
     for (int i = 0; i < model->variables.count; i++) {
         if (variable(&m, i)->role == SL_VELOCITY) SL_PUSH(model->arena, m.velocities, i);
-        if (variable(&m, i)->role == SL_STATE) sl_declare_rate(m.graph, variable(&m, i)->node, variable(&m, i)->row);
+        if (variable(&m, i)->role == SL_STATE)
+            sl_declare_rate(m.graph, variable(&m, i)->node,
+                            model->system->analysis.is_static ? SL_ZERO : variable(&m, i)->row);
     }
     bool with_accelerations = false;
     if (m.velocities.count > 0) {
@@ -172,5 +185,5 @@ void sl_derive_equations_of_motion(sl_model *model) {
         SL_EACH (v, m.velocities) acceleration(&m, *v)->row = m.balance[*v];
         with_accelerations = model->keeps_accelerations || !divide_by_masses(&m);
     }
-    sl_pair_states(model, with_accelerations);
+    if (!model->system->analysis.is_static) sl_pair_states(model, with_accelerations);
 }

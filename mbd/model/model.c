@@ -20,6 +20,11 @@ int sl_add_variable(sl_model *model, const char *name, sl_place place, sl_role r
     return SL_PUSH(model->arena, model->variables, variable);
 }
 
+const char *sl_plain_name(const sl_model *model, const sl_variable *variable) {
+    const char *end = strstr(variable->name, ") (");
+    return end ? sl_substring(model->arena, variable->name, end + 1 - variable->name) : variable->name;
+}
+
 int sl_add_coordinate(sl_model *model, const char *name, sl_place place) {
     const int q = sl_add_variable(model, name, place, SL_COORDINATE);
     const int v = sl_add_variable(model, sl_format(model->arena, "%s'", name), place, SL_VELOCITY);
@@ -83,6 +88,7 @@ void sl_model_substitute(sl_model *model, const sl_node *by_variable) {
     }
     SL_EACH (equation, model->equations) SL_PUSH(arena, homes, &equation->residual);
     SL_EACH (output, model->outputs) SL_PUSH(arena, homes, &output->node);
+    SL_EACH (comparator, model->comparators) SL_PUSH(arena, homes, comparator);
     SL_EACH (point, model->sketch) SL_PUSH(arena, homes, point);
     SL_EACH (constraint, model->constraints) {
         SL_PUSH(arena, homes, &constraint->g);

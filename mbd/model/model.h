@@ -3,6 +3,7 @@
 #include "integrators/springs/network.h"
 #include "mbd/graph/derive.h"
 #include "mbd/model/settings.h"
+#include "mbd/user/caller.h"
 #include "support/source.h"
 
 typedef enum {
@@ -24,8 +25,11 @@ typedef struct {
     sl_node node;
     double start;
     int partner;
-    bool pinned;          /* A coordinate that never moves, and that formulas see as a constant. */
-    bool turns;           /* A part of a quaternion, or of an angular velocity. The scalar part has no partner. */
+    bool pinned; /* A coordinate that never moves, and that formulas see as a constant. */
+    bool turns;  /* A part of a quaternion, or of an angular velocity. The scalar part has no partner. */
+    bool is_body_velocity;
+    bool starts_anew;     /* A command has given it a start value for this analysis. */
+    sl_node measure;      /* Its start, as a formula, if it is new in a later analysis; else 0. */
     sl_node force;        /* The applied force that works on a velocity. */
     sl_node row;          /* Its row of F: a derivative, or a residual. Readers give it for first-order states. */
     const char *equation; /* The name of that row, where it is not named after the variable. */
@@ -59,7 +63,7 @@ typedef struct {
     enum sl_trigger trigger;
     sl_node function, condition;
     SL_LIST(sl_assignment) assignments;
-    bool stops;
+    sl_actions actions;
 } sl_event;
 
 typedef struct {
@@ -80,6 +84,10 @@ typedef struct {
     SL_LIST(sl_event) events;
     SL_LIST(sl_output) outputs; /* The states come first: system->state_count of them. */
     sl_node kinetic, potential, dissipation;
+    sl_routines routines;
+    struct sl_circuit *circuit;                     /* NULL without gates. */
+    sl_nodes gate_values, comparators;              /* By gate; and what each comparator reads. */
+    SL_LIST(sl_admixture) admixtures;               /* Between variables. */
     bool keeps_accelerations;                       /* They stay unknowns even if M is diagonal. */
     sl_nodes sketch;                                /* x, y and z of each point of system->sketch. */
     SL_LIST(sl_output) named_nodes, named_formulas; /* For showing formulas: parameters and the like, and the rest. */
@@ -90,6 +98,9 @@ sl_model *sl_model_new(sl_system *system, sl_arena *arena, sl_settings *settings
 
 /* Returns the variable's number. */
 int sl_add_variable(sl_model *model, const char *name, sl_place place, sl_role role);
+
+/* Its name without the label that a deck's "DIF(1) (speed)" has. */
+const char *sl_plain_name(const sl_model *model, const sl_variable *variable);
 
 /* A coordinate and, under the next number, its velocity. */
 int sl_add_coordinate(sl_model *model, const char *name, sl_place place);

@@ -150,7 +150,16 @@ static bool is_algebraically_linear(sl_builder *b) {
     return true;
 }
 
+/* Steppers need something to step, even where a model has only outputs or gates. */
+static void require_a_state(sl_model *model) {
+    SL_EACH (variable, model->variables)
+        if (variable->role <= SL_ALGEBRAIC) return;
+    if (model->outputs.count == 0) sl_refuse(model->arena, model->place, "the model has no differential equation");
+    sl_add_variable(model, "nothing", model->place, SL_STATE);
+}
+
 sl_builder sl_derive_rows(sl_model *model) {
+    require_a_state(model);
     sl_reduce_implicit_equations(model);
     sl_match_algebraic_equations(model);
     sl_derive_equations_of_motion(model);
@@ -162,13 +171,13 @@ sl_builder sl_derive_rows(sl_model *model) {
 
 void sl_build_system(sl_builder *b, sl_eval eval) {
     sl_model *model = b->model;
-    if (b->system->layout.tested == 0) sl_refuse(model->arena, model->place, "the model has no differential equation");
     describe_unknowns(b);
     collect_values(b);
     b->roots[SL_SKETCH] = model->sketch;
+    if (model->circuit) sl_build_circuit(b);
     sl_find_non_negative(b);
     sl_build_watchers(b);
-    sl_find_divisors(b);
+    if (!b->system->analysis.is_static) sl_find_divisors(b);
     refuse_eliminated(b);
 
     sl_derive_jacobians(b);

@@ -20,6 +20,12 @@ void sl_build_system(sl_builder *builder, sl_eval eval);
 /* One stage of that: the roots and shapes of the three Jacobians. */
 void sl_derive_jacobians(sl_builder *builder);
 
+/* sequence.c: makes the system start where the last one ends. It comes before sl_build_system. */
+void sl_follow_analysis(sl_builder *builder, const sl_system *last, bool keeps_velocities);
+
+/* gates.c */
+void sl_build_circuit(sl_builder *builder);
+
 /* watchers.c: makes F read its switches from parameters, and lists them with the events, jumps and forcings. */
 void sl_build_watchers(sl_builder *builder);
 

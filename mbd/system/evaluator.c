@@ -5,11 +5,12 @@
 #include "support/compile.h"
 
 /* The functions that steppers call. The rest run too seldom to be worth a compiler's time. */
-enum { COMPILED_COUNT = SL_CONSTRAINTS + 1 };
+enum { COMPILED_COUNT = SL_LOGIC + 1 };
 
 typedef struct {
     sl_tape tapes[SL_FUNCTION_COUNT];
     sl_registers registers;
+    sl_routines routines;
     sl_compiled_function *const *compiled;
     double break_even; /* After this many interpreted operations, compiling would have been as quick. */
 } program;
@@ -20,6 +21,7 @@ typedef struct {
     sl_compiled_function *const *compiled;
 
     double *registers, *parameters;
+    sl_outside *outside;
     sl_interval *enclosures;
     long work;
     bool may_compile;
@@ -35,6 +37,7 @@ static void *open_instance(const sl_system *system, sl_arena *arena, double **pa
 
         .registers = SL_NEW(arena, double, p->registers.count),
         .enclosures = SL_NEW(arena, sl_interval, p->tapes[SL_CLOCKS].result_count + p->tapes[SL_FORCINGS].result_count),
+        .outside = p->routines.count > 0 ? sl_caller_new(arena, &p->routines) : NULL,
         .may_compile = isfinite(p->break_even)};
     sl_copy(p->registers.constants.count, self->registers + p->registers.first_constant, p->registers.constants.at);
     *parameters = self->parameters = self->registers + p->registers.first_parameter;
@@ -50,7 +53,7 @@ static void evaluate(void *data, sl_function function, double t, const double *x
     const sl_tape *tape = &self->program->tapes[function];
     self->registers[0] = t;
     sl_copy(tape->input_count, self->registers + 1, x);
-    sl_tape_run(tape, self->registers, self->parameters, out);
+    sl_tape_run(tape, self->registers, self->parameters, self->outside, out);
     if ((int)function < COMPILED_COUNT) self->work += tape->length;
 }
 
@@ -84,6 +87,8 @@ static double tune(void *data) {
     return sl_clock() - start;
 }
 
+static const char *fault(const void *data, double *t) { return sl_caller_fault(((const instance *)data)->outside, t); }
+
 static double break_even(const program *p) {
     const double seconds_to_start = 0.06, seconds_to_compile_one = 1e-4, seconds_saved_on_one = 0.6e-9;
     double length = 0;
@@ -92,11 +97,14 @@ static double break_even(const program *p) {
 }
 
 void sl_build_evaluator(sl_builder *b, sl_eval eval) {
-    static const sl_system_methods methods = {open_instance, evaluate, bound, tune};
+    static const sl_system_methods methods = {open_instance, evaluate, bound, tune, fault};
     sl_system *system = b->system;
     program *p = SL_NEW(system->arena, program, 1);
     p->registers = sl_record_tapes(system->arena, b->graph, b->position, system->layout.total, b->roots,
                                    SL_FUNCTION_COUNT, p->tapes);
+    p->routines = b->model->routines;
+    system->calls_user_code = p->routines.count > 0;
+    if (system->calls_user_code) eval = SL_EVAL_INTERPRETED; /* Only the interpreter can call them. */
     p->break_even = eval == SL_EVAL_AUTO ? break_even(p) : INFINITY;
     for (int f = 0; f < SL_FUNCTION_COUNT; f++) system->shape[f].count = b->roots[f].count;
 

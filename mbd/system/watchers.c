@@ -12,6 +12,7 @@ typedef struct {
     SL_LIST(watch) watches;
     sl_ints watch_of; /* By the node of the free side, counted from 1. */
     SL_LIST(sl_target) targets;
+    bool for_logic;
 } finder;
 
 static const char *switch_name(const finder *f, sl_node written) {
@@ -39,6 +40,7 @@ static sl_node hold(finder *f, sl_op op, sl_node function, bool kink, sl_node wr
     }
     watch *found = &f->watches.at[f->watch_of.at[free_side] - 1];
     found->watcher.kink &= kink;
+    found->watcher.feeds_logic |= f->for_logic && !kink;
     return found->held;
 }
 
@@ -121,7 +123,7 @@ static void add_event(finder *f, const sl_event *event) {
                           .trigger = event->trigger,
                           .first_jump = f->targets.count,
                           .jump_count = event->assignments.count,
-                          .stops = event->stops},
+                          .actions = event->actions},
                          event->function,
                          SL_NO_NODE};
     SL_PUSH(b->graph->arena, f->watches, added);
@@ -140,12 +142,14 @@ void sl_build_watchers(sl_builder *b) {
     finder f = {.builder = b};
     b->system->first_mode = b->graph->parameters.count;
     const sl_function held[] = {SL_RATES, SL_STABILISED_RATES, SL_CONSTRAINTS};
-    for (int i = 0; i < SL_COUNT(held); i++)
+    for (int i = 0; i < SL_COUNT(held) && !b->system->analysis.is_static; i++)
         sl_rewrite(b->graph, b->roots[held[i]].at, b->roots[held[i]].count, hold_switches, &f);
     SL_EACH (event, b->model->events) {
         sl_rewrite(b->graph, &event->function, 1, hold_switches, &f);
         add_event(&f, event);
     }
+    f.for_logic = true;
+    sl_rewrite(b->graph, b->roots[SL_COMPARATORS].at, b->roots[SL_COMPARATORS].count, hold_switches, &f);
     find_forcings(&f);
 
     SL_LIST(sl_watcher) watchers = {0};

@@ -89,10 +89,10 @@ static void add_event(sl_reader *reader, sl_event event, const sl_items *actions
             SL_PUSH(reader->arena, c.event.assignments,
                     (sl_assignment){active, sl_same(action->name, "lock") ? SL_ONE : SL_ZERO});
         } else if (sl_same(action->name, "stop") && !action->value.text[0]) {
-            c.event.stops = true;
+            c.event.actions.stops = true;
         } else if (is_builtin && sl_same(action->name, "arret")) {
             const sl_excerpt value = sl_rest(reader, &action->value, action->value.text + 1);
-            c.event.stops =
+            c.event.actions.stops =
                 sl_fixed_value(reader->model, sl_read_formula(reader, &value, NULL), action->place, "arret") > 0;
         } else if (!assigns) {
             sl_refuse(reader->arena, action->place, "an action is NAME=FORMULA, `free NAME`, `lock NAME` or `stop`");

@@ -23,7 +23,7 @@ static void add_variable_outputs(sl_reader *reader, unsigned roles) {
 static void name_nodes(const sl_reader *reader) {
     SL_EACH (symbol, reader->symbols) {
         const sl_output named = {(*symbol)->name, NULL, (*symbol)->node};
-        if ((*symbol)->kind == SL_IS_PARAMETER || (*symbol)->kind == SL_IS_DERIVED)
+        if ((*symbol)->kind == SL_IS_PARAMETER || (*symbol)->kind == SL_IS_DERIVED || (*symbol)->kind == SL_IS_GATE)
             SL_PUSH(reader->arena, reader->model->named_nodes, named);
         if ((*symbol)->kind == SL_IS_FIXED) SL_PUSH(reader->arena, reader->model->named_formulas, named);
     }

@@ -5,9 +5,11 @@
  *     statements.c   what each statement declares; the rest of its work is put off as a task
  *     symbols.c      the meaning of each name, worked out when it is first read
  *     forms.c        names inside formulas
- *     mechanics.c, particles.c, drawing.c, events.c, tables.c, options.c: the statements of each topic */
+ *     mechanics.c, particles.c, drawing.c, events.c, gates.c, tables.c, signals.c, options.c: the statements of each
+ * topic */
 #pragma once
 #include "mbd/formula/formula.h"
+#include "mbd/model/curve.h"
 #include "support/names.h"
 
 typedef SL_LIST(sl_excerpt) sl_excerpts;
@@ -19,6 +21,7 @@ typedef enum {
     SL_IS_FIXED,
     SL_IS_STATE, /* Coordinates and their rates too. */
     SL_IS_UNKNOWN,
+    SL_IS_GATE,
     SL_IS_FUNCTION,
     SL_IS_TABLE,
     SL_SYMBOL_KINDS
@@ -33,12 +36,13 @@ typedef struct {
     sl_node node;     /* Its meaning, once that is known. */
     bool in_progress;
     bool changes;       /* A parameter that an event assigns to. */
-    int variable;       /* Of a state or unknown. */
+    int variable;       /* Of a state or unknown; or a gate's number. */
     sl_node assigned;   /* XPPAUT: a state's new value, while the rest of the event's actions are read. */
     sl_strings formals; /* Of a function. */
     struct {
         int first, count; /* The samples stand among the graph's parameters. */
         double low, high;
+        sl_curve curve; /* Or it is this, from a CSV file. */
     } table;
 } sl_symbol;
 
@@ -160,6 +164,13 @@ sl_statement sl_declare_global, sl_declare_event;
 sl_statement sl_declare_table;
 void sl_fill_table(sl_reader *reader, sl_symbol *table);
 sl_node sl_look_up(sl_reader *reader, const sl_symbol *table, sl_node argument);
+
+/* signals.c */
+bool sl_is_signal(const sl_symbol *table);
+void sl_fill_signal(sl_reader *reader, sl_symbol *table);
+
+/* gates.c */
+sl_statement sl_declare_gate, sl_start_gate;
 
 /* options.c */
 void sl_declare_options(sl_reader *reader, const sl_excerpt *line);

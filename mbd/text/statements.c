@@ -39,6 +39,10 @@ static sl_variable *variable_to_start(const sl_reader *reader, const sl_item *it
 }
 
 void sl_set_start(sl_reader *reader, const sl_item *item) {
+    if (sl_require_symbol(reader, item->name, item->place)->kind == SL_IS_GATE) {
+        sl_start_gate(reader, item);
+        return;
+    }
     const double value = sl_read_value(reader, item);
     variable_to_start(reader, item)->start = sl_setting_or(reader->model->settings, item->name, value);
 }
@@ -167,7 +171,7 @@ static const keyword keywords[] = {
     {"spring", NULL, sl_declare_spring, NULL},
     {"gravity", NULL, sl_declare_gravity, NULL},
     {"draw", NULL, sl_declare_drawing, NULL},
-    {"gate", NULL, NULL, "'gate' declares a logic gate, which is not supported"},
+    {"gate", NULL, sl_declare_gate, NULL},
 };
 
 /* In .mech a keyword is a whole word, in its long form or its usual short one. */

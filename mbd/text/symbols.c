@@ -144,7 +144,7 @@ static sl_node define(sl_reader *reader, sl_symbol *symbol) {
     }
     case SL_IS_DERIVED: return define_derived(reader, symbol);
     case SL_IS_FIXED: return sl_read_formula(reader, &symbol->text, NULL);
-    case SL_IS_TABLE: sl_fill_table(reader, symbol); return SL_ZERO;
+    case SL_IS_TABLE: (sl_is_signal(symbol) ? sl_fill_signal : sl_fill_table)(reader, symbol); return SL_ZERO;
     default: {
         const sl_variable *variable = &reader->model->variables.at[symbol->variable];
         return variable->pinned ? sl_parameter(reader->graph, variable->start, false) : variable->node;

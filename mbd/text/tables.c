@@ -67,13 +67,20 @@ static const double *read_samples(sl_reader *reader, sl_symbol *table) {
 void sl_fill_table(sl_reader *reader, sl_symbol *table) {
     const double *samples = table->text.text[0] == '%' ? sample_formula(reader, table) : read_samples(reader, table);
     table->table.first = reader->graph->parameters.count;
-    for (int i = 0; i < table->table.count; i++) SL_PUSH(reader->arena, reader->graph->parameters, samples[i]);
+    sl_samples listed = {.name = table->name};
+    for (int i = 0; i < table->table.count; i++) {
+        SL_PUSH(reader->arena, reader->graph->parameters, samples[i]);
+        SL_PUSH(reader->arena, listed.x, i);
+        SL_PUSH(reader->arena, listed.y, samples[i]);
+    }
+    sl_note_table(reader->model, &listed, SL_LINEAR);
 }
 
 /* The integer part is a switch, so steps land on the knots. The inner clamp stops it from switching beyond the ends;
  * the outer one keeps the index in the table even while the switches are held. */
 sl_node sl_look_up(sl_reader *reader, const sl_symbol *table, sl_node argument) {
     sl_graph *g = reader->graph;
+    if (table->table.curve.knots > 0) return sl_curve_at(g, table->table.curve, argument, 0);
     const int last = table->table.count - 2;
     const sl_node u = sl_times(g, (last + 1) / (table->table.high - table->table.low),
                                sl_sub(g, argument, sl_constant(g, table->table.low)));

@@ -93,7 +93,7 @@ TEST(faults_are_refused_with_place_and_cause) {
         {"<Control_Diff id='1' expr='1' is_implict='TRUE'/>", "did you mean 'is_implicit'"},
         {"<Control_Diff id='1' expr='1' is_implicit='maybe'/>", "TRUE or FALSE"},
         {"<Control_Diff id='1'/>", "needs the attribute expr"},
-        {"<Control_Diff id='1' type='USERSUB'/>", "USERSUB is not supported"},
+        {"<Control_Diff id='1' type='USERSUB'/>", "needs a usrsub_dll_name or a script_name"},
         {"<Control_Diff id='5' expr='1'/>\n<Control_Diff id='5' expr='2'/>",
          "d.xml:4:1: there is a Control_Diff 5 already, on line 3"},
         {"<Control_Diff id='1' expr='1'/><Control_Diff id='9' is_implicit='TRUE' expr='DIF(1)-TIME'/>",
@@ -106,5 +106,6 @@ TEST(faults_are_refused_with_place_and_cause) {
     for (int i = 0; i < SL_COUNT(cases); i++) CHECK_HAS(refusal_of("d.xml", deck(cases[i][0])), cases[i][1]);
     CHECK_HAS(refusal_of("d.xml", "<MultiBodySystem><Model><Control_Diff id='1' expr='DI"), "ends too soon");
     CHECK_HAS(refusal_of("d.xml", "<!DOCTYPE a [<!ENTITY e SYSTEM 'other.txt'>]><MultiBodySystem/>"), "DOCTYPE");
-    CHECK_HAS(refusal_of("d.xml", sl_replace(arena, deck(""), "Transient", "Static")), "Static is not supported");
+    CHECK_HAS(refusal_of("d.xml", sl_replace(arena, deck(""), "Transient", "Linear")),
+              "analysis_type Linear is not supported");
 }

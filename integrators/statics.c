@@ -1,0 +1,196 @@
+/* Pseudo-transient continuation (Kelley and Keyes, SIAM J. Numer. Anal. 35, 1998). Time stands still, and the system
+ * takes linearised backward Euler steps, each from rest:
+ *
+ *     (E / h - dF/dx) d = F(x)
+ *
+ * Short steps creep downhill as in treacle, towards a stable equilibrium. As h grows they become Newton's. */
+#include "integrators/statics.h"
+
+#include "integrators/constraints/assemble.h"
+#include "integrators/rotation.h"
+#include "integrators/views/implicit.h"
+
+enum { MOST_TRIES = 400 };
+static const double balanced = 1e-13, nearly_balanced = 1e-9; /* Shares of the terms in an equation. */
+
+typedef struct {
+    sl_implicit *implicit;
+    bool *is_loose; /* Nothing reads this state, so no equation can settle it. It stays, and its rate must be 0. */
+    double *rates, *change, *trial, *defect, *terms, *start;
+    double h;
+} work;
+
+static const sl_shape *pattern(const sl_stage *stage) { return &stage->system->shape[stage->jacobian]; }
+
+bool sl_is_pure_integrator(const sl_stage *stage, int state) {
+    for (int k = 0; k < pattern(stage)->count; k++)
+        if (pattern(stage)->row[k] == state && pattern(stage)->column[k] == state) return false;
+    return true;
+}
+
+/* A state whose rate reads a velocity follows the bodies, and is not loose. */
+static void open(sl_stage *stage) {
+    const sl_layout *layout = &stage->layout;
+    work *w = stage->data = SL_NEW(stage->arena, work, 1);
+    *w = (work){.implicit = sl_implicit_new(stage), .is_loose = SL_NEW(stage->arena, bool, layout->total)};
+    double **vectors[] = {&w->rates, &w->change, &w->trial, &w->defect, &w->terms, &w->start};
+    for (int i = 0; i < SL_COUNT(vectors); i++) *vectors[i] = sl_new_vector(stage);
+    for (int i = layout->z; i < layout->w; i++) w->is_loose[i] = true;
+    for (int k = 0; k < pattern(stage)->count; k++) {
+        const int column = pattern(stage)->column[k];
+        w->is_loose[column] = false;
+        if (column >= layout->v && column < layout->z) w->is_loose[pattern(stage)->row[k]] = false;
+    }
+}
+
+/* The size against which a change of an unknown counts. */
+static double scale_of(const sl_stage *stage, const double *x, int i) {
+    if (i < stage->layout.v) return i < sl_plain_count(&stage->layout) ? stage->system->length : 1;
+    return fabs(x[i]) + 1e-3 * sl_min(1, stage->atol / stage->rtol);
+}
+
+static void bring_to_rest(const sl_stage *stage, double *x) {
+    const sl_layout *layout = &stage->layout;
+    sl_normalise(layout, x);
+    sl_fill(layout->z - layout->v, x + layout->v, 0);
+    sl_fill(layout->lam - layout->tested, x + layout->tested, 0);
+    sl_fill(layout->total - layout->mu, x + layout->mu, 0);
+}
+
+/* Adds up the sizes of the terms in each row. The forces on a body count with a little of the largest in the model,
+ * since rounding in those spills over. */
+static void weigh_terms(const sl_stage *stage, const double *x) {
+    const work *w = stage->data;
+    const sl_layout *layout = &stage->layout;
+    const int spins = layout->acc + sl_plain_count(layout);
+    sl_fill(stage->n, w->terms, 0);
+    for (int k = 0; k < pattern(stage)->count; k++) {
+        const int j = pattern(stage)->column[k];
+        w->terms[pattern(stage)->row[k]] += fabs(w->implicit->jacobian[k]) * sl_max(fabs(x[j]), scale_of(stage, x, j));
+    }
+    const double length = stage->system->length, force = sl_largest(spins - layout->acc, w->terms + layout->acc);
+    for (int i = layout->acc; i < layout->lam; i++) w->terms[i] += 0.01 * force * (i < spins ? 1 : length);
+}
+
+typedef struct {
+    double share;
+    int row;
+} imbalance;
+
+static imbalance worst_imbalance(const sl_stage *stage, bool of_loose) {
+    const work *w = stage->data;
+    imbalance worst = {0, 0};
+    for (int i = stage->layout.z; i < stage->n; i++) {
+        const double share = w->rates[i] == 0 ? 0 : fabs(w->rates[i]) / w->terms[i];
+        if (w->is_loose[i] == of_loose && share > worst.share) worst = (imbalance){share, i};
+    }
+    return worst;
+}
+
+static sl_status linearise(sl_stage *stage, double t, double *x) {
+    const work *w = stage->data;
+    bring_to_rest(stage, x);
+    if (stage->dormant_count > 0) SL_TRY(sl_assemble_and_choose_rows(stage, t, x));
+    SL_TRY(sl_rates(stage, t, x, w->rates));
+    SL_TRY(sl_implicit_linearise(w->implicit, t, x));
+    weigh_terms(stage, x);
+    return SL_OK;
+}
+
+/* The largest change of a position or a state, against its scale before and after the step. */
+static double size_of(const sl_stage *stage, const double *x, const double *change) {
+    const work *w = stage->data;
+    double size = 0;
+    for (int i = 0; i < stage->layout.tested; i++)
+        if ((i < stage->layout.v || i >= stage->layout.z) && !w->is_loose[i])
+            size = sl_max(size, fabs(change[i]) / sl_max(scale_of(stage, x, i), scale_of(stage, w->trial, i)));
+    return size;
+}
+
+/* A long step heads for any equilibrium, also for a hilltop. Then the bodies move against their forces, or the states
+ * against their rates. */
+static bool goes_uphill(const sl_stage *stage, const double *x) {
+    const work *w = stage->data;
+    const sl_layout *layout = &stage->layout;
+    double power = 0, agreement = 0;
+    for (int i = layout->acc; i < layout->lam; i++) power += w->change[i - layout->acc + layout->v] * w->rates[i];
+    for (int i = layout->z; i < layout->w; i++)
+        if (!w->is_loose[i]) agreement += w->change[i] * w->rates[i] / pow(scale_of(stage, x, i), 2);
+    return power < 0 || (layout->v == 0 && agreement < 0);
+}
+
+/* Steps into w->trial, and returns the share of the step that the linearisation missed. */
+static double try_step(sl_stage *stage, double t, const double *x, bool stays_downhill) {
+    const work *w = stage->data;
+    if (sl_implicit_factor(w->implicit, sl_one_gamma(w->h)) != SL_OK) return INFINITY;
+    sl_copy(stage->n, w->change, w->rates);
+    sl_lu_solve(w->implicit->lu, w->change);
+    for (int i = 0; i < stage->n; i++) w->trial[i] = x[i] + (w->is_loose[i] ? 0 : w->change[i]);
+    if (sl_first_not_finite(stage->n, w->trial) >= 0 || sl_rates(stage, t, w->trial, w->defect) != SL_OK)
+        return INFINITY;
+    sl_add_scaled(stage->layout.w, w->defect, -1 / w->h, w->change);
+    sl_lu_solve(w->implicit->lu, w->defect);
+    const double size = size_of(stage, x, w->change), missed = size_of(stage, x, w->defect);
+    if (stays_downhill && size > 1e-6 && goes_uphill(stage, x)) return INFINITY;
+    return missed < 1e-7 ? 0 : missed / sl_min(size, 0.3);
+}
+
+static sl_status settle(sl_stage *stage, double t, double *x, bool stays_downhill) {
+    work *w = stage->data;
+    SL_TRY(linearise(stage, t, x));
+    for (int tries = 0; tries < MOST_TRIES && worst_imbalance(stage, false).share > balanced; tries++) {
+        const double missed = try_step(stage, t, x, stays_downhill);
+        /* Constraints and algebraic equations are met by Newton's steps, however short h is. */
+        const bool is_taken = missed < 0.4 || (w->h <= 1e-9 && isfinite(missed));
+        w->h = sl_max(1e-9, sl_min(w->h * (!is_taken ? 0.25 : missed < 0.1 ? 4 : 1.2), 1e12));
+        if (!is_taken) continue;
+        sl_copy(stage->n, x, w->trial);
+        SL_TRY(linearise(stage, t, x));
+    }
+    const imbalance worst = worst_imbalance(stage, false);
+    return worst.share <= nearly_balanced ? SL_OK : sl_fail(stage, SL_NO_EQUILIBRIUM, worst.row);
+}
+
+/* If there is no way downhill, an unstable equilibrium will do: from where that search ended, or else from the start.
+ */
+static sl_status find_equilibrium(sl_stage *stage, double t, double *x) {
+    work *w = stage->data;
+    sl_copy(stage->n, w->start, x);
+    sl_status status = settle(stage, t, x, true);
+    const sl_trouble trouble = stage->trouble;
+    for (int attempt = 0; attempt < 2 && status != SL_OK; attempt++) {
+        if (attempt == 1) sl_copy(stage->n, x, w->start);
+        w->h = 1e9;
+        status = settle(stage, t, x, false);
+    }
+    const imbalance loose = worst_imbalance(stage, true);
+    if (status == SL_OK && loose.share <= nearly_balanced) return SL_OK;
+    sl_copy(stage->n, x, w->start);
+    return status == SL_OK ? sl_fail(stage, SL_NO_EQUILIBRIUM, loose.row) : sl_fail(stage, trouble.kind, trouble.index);
+}
+
+static sl_status restart(sl_stage *stage, double *x) {
+    ((work *)stage->data)->h = 1e-6;
+    return find_equilibrium(stage, 0, x);
+}
+
+static sl_status step(sl_stage *stage, double t, double h, double *x) {
+    ((work *)stage->data)->h /= 16;
+    return find_equilibrium(stage, t + h, x);
+}
+
+static void interpolate(sl_stage *stage, double t, double *x) {
+    sl_copy(stage->layout.total, x, stage->x_old);
+    if (step(stage, t, 0, x) != SL_OK) sl_fill(stage->layout.total, x, NAN);
+}
+
+const sl_stepper sl_statics = {
+    .name = "statics",
+    .summary = "The equilibrium at each time",
+    .order = 1,
+    .view = SL_STABILISED,
+    .open = open,
+    .restart = restart,
+    .step = step,
+    .interpolate = interpolate,
+};

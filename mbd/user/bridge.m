@@ -1,0 +1,115 @@
+1; % Runs a deck's MATLAB subroutines for stifflab, in GNU Octave. interpreter.c describes the messages.
+
+function sl_send(words)
+  persistent replies = fopen('/dev/fd/3', 'w');
+  fflush(stdout);
+  fwrite(replies, [numel(words), words], 'double');
+  fflush(replies);
+end
+
+function words = sl_receive()
+  count = fread(stdin, 1, 'double');
+  if isempty(count)
+    fclose('all');
+    exit(0, 'force');
+  end
+  words = [];
+  if count > 0
+    words = fread(stdin, [1, count], 'double');
+  end
+end
+
+function words = sl_text_words(text)
+  text = text(1:min(end, 800));
+  words = [numel(text), double(text)];
+end
+
+function [list, words] = sl_take_list(words)
+  list = words(2:1 + words(1));
+  words = words(2 + words(1):end);
+end
+
+function [values, err] = sl_ask(is_array, name, ids)
+  sl_send([1, is_array, sl_text_words(name), double(ids(:)')]);
+  values = sl_receive();
+  err = double(isempty(values));
+  if err
+    values = zeros(1, 1 + 5 * is_array);
+  end
+end
+
+function [value, err] = m_sysfnc(name, ids = [])
+  [value, err] = sl_ask(0, name, ids);
+end
+
+function [values, err] = m_sysary(name, ids = [])
+  [values, err] = sl_ask(1, name, ids);
+end
+
+% The error, at the innermost line of the script or of a file beside it.
+function text = sl_describe(failure, path)
+  place = path;
+  for frame = fliplr(failure.stack(:)')
+    if strcmp(frame.file, make_absolute_filename(path)) || strcmp(frame.file, canonicalize_file_name(path))
+      place = sprintf('%s:%d', path, frame.line);
+    elseif ~isempty(frame.file) && strcmp(fileparts(frame.file), fileparts(make_absolute_filename(path)))
+      place = sprintf('%s:%d', frame.file, frame.line);
+    end
+  end
+  line = regexp(failure.message, 'near line (\d+)', 'tokens', 'once');
+  if ~isempty(line)
+    place = [path, ':', line{1}];
+  end
+  text = [place, ': ', strtrim(regexprep(failure.message, '\s+', ' '))];
+end
+
+function results = sl_call(words)
+  [name, words] = sl_take_list(words);
+  name = char(name);
+  head = words(1:5);
+  [par, words] = sl_take_list(words(6:end));
+  [states, words] = sl_take_list(words);
+  [inputs, words] = sl_take_list(words);
+  given = {head(2), head(3), par, numel(par), head(4), head(5)};
+  if head(1) == 1 && nargin(name) ~= 6
+    given(5) = [];
+  elseif head(1) == 2 && nargin(name) ~= 6
+    given = [given, {numel(states), states, numel(inputs), inputs, words(1)}];
+  end
+  if head(1) == 2 && nargout(name) == 2
+    [derivatives, outputs] = feval(name, given{:});
+    results = [derivatives(:); outputs(:)].';
+  else
+    results = feval(name, given{:})(:).';
+  end
+  if ~isnumeric(results) && ~islogical(results)
+    error('%s returns something that is not a number', name);
+  end
+  results = double(results);
+  results(imag(results) ~= 0) = NaN;
+  results = real(results);
+end
+
+function sl_main()
+  crash_dumps_octave_core(false);
+  sigterm_dumps_octave_core(false);
+  path = char(sl_take_list(sl_receive()));
+  try
+    addpath(fileparts(make_absolute_filename(path)));
+    source(make_absolute_filename(path), 'base');
+  catch failure
+    sl_send([2, sl_text_words(sl_describe(failure, path))]);
+    sl_receive();
+  end
+  sl_send(0);
+  while true
+    request = sl_receive();
+    try
+      sl_send([0, sl_call(request)]);
+    catch failure
+      sl_send([2, sl_text_words(sl_describe(failure, path))]);
+    end
+  end
+end
+
+sl_main();

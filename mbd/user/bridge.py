@@ -1,0 +1,127 @@
+"""Runs a deck's Python subroutines for stifflab. interpreter.c describes the messages."""
+
+import builtins
+import inspect
+import os
+import signal
+import struct
+import sys
+import traceback
+from typing import Any, Iterator, Sequence
+
+RESULTS, QUERY, FAULT = range(3)
+PLAIN, REQUEST, STATE = range(3)
+
+requests = os.fdopen(os.dup(0), "rb")
+replies = os.fdopen(3, "wb")
+
+
+def send(words: Sequence[float]) -> None:
+    replies.write(struct.pack(f"{1 + len(words)}d", len(words), *words))
+    replies.flush()
+
+
+def receive() -> list[float]:
+    head = requests.read(8)
+    if not head:
+        sys.exit(0)
+    count = int(struct.unpack("d", head)[0])
+    return list(struct.unpack(f"{count}d", requests.read(8 * count)))
+
+
+def text_words(text: str) -> list[int]:
+    encoded = text.encode(errors="replace")[:800]
+    return [len(encoded), *encoded]
+
+
+def take_list(words: Iterator[float]) -> list[float]:
+    return [next(words) for _ in range(int(next(words)))]
+
+
+def take_text(words: Iterator[float]) -> str:
+    return os.fsdecode(bytes(int(word) for word in take_list(words)))
+
+
+def flatten(value: Any) -> list[float]:
+    if value is None:
+        return []
+    if isinstance(value, (str, bytes)):
+        raise TypeError(f"{value!r} is not a number")
+    if not hasattr(value, "__iter__") or getattr(value, "ndim", 1) == 0:
+        return [float(value)]
+    return [number for part in value for number in flatten(part)]
+
+
+def ask(is_array: bool, name: str, ids: Any) -> list[float]:
+    send([QUERY, is_array, *text_words(name), *flatten(ids)])
+    return receive()
+
+
+def py_sysfnc(name: str, ids: Any = None) -> tuple[float, int]:
+    values = ask(False, name, ids)
+    return (values[0], 0) if values else (0.0, 1)
+
+
+def py_sysary(name: str, ids: Any = None) -> tuple[list[float], int]:
+    values = ask(True, name, ids)
+    return (values, 0) if values else ([0.0] * 6, 1)
+
+
+def describe(error: Exception, path: str) -> str:
+    """The error, at the innermost line of the script or of a file beside it."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}:{error.lineno}: SyntaxError: {error.msg}"
+    folder = os.path.dirname(os.path.abspath(path))
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename == path or os.path.dirname(frame.filename) == folder
+    ]
+    place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else path
+    return f"{place}: {type(error).__name__}: {error}"
+
+
+def load(path: str) -> dict[str, Any]:
+    vars(builtins).update(py_sysfnc=py_sysfnc, py_sysary=py_sysary)
+    sys.path[:] = [os.path.dirname(os.path.abspath(path)), *filter(None, sys.path)]
+    script: dict[str, Any] = {"__name__": "usersub", "__file__": path}
+    with open(path, "rb") as file:
+        exec(compile(file.read(), path, "exec"), script)
+    return script
+
+
+def call(script: dict[str, Any], words: Iterator[float]) -> list[float]:
+    name = take_text(words)
+    form, number, time, dflag, iflag = (next(words) for _ in range(5))
+    par, states, inputs = take_list(words), take_list(words), take_list(words)
+    if name not in script:
+        raise NameError(f"the script has no function {name}")
+    arguments = [int(number), time, par, len(par), int(dflag), int(iflag)]
+    count = len(inspect.signature(script[name]).parameters) if form != PLAIN else 6
+    if form == REQUEST and count != 6:
+        del arguments[4]
+    if form == STATE and count != 6:
+        arguments += [len(states), states, len(inputs), inputs, int(next(words))]
+    return flatten(script[name](*arguments))
+
+
+def main() -> None:
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.set_inheritable(3, False)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    path = take_text(iter(receive()))
+    try:
+        script = load(path)
+    except Exception as error:
+        send([FAULT, *text_words(describe(error, path))])
+        return
+    send([RESULTS])
+    while True:
+        request = receive()
+        try:
+            send([RESULTS, *call(script, iter(request))])
+        except Exception as error:
+            send([FAULT, *text_words(describe(error, path))])
+
+
+main()
