@@ -46,21 +46,43 @@ function [values, err] = m_sysary(name, ids = [])
   [values, err] = sl_ask(1, name, ids);
 end
 
-% The error, at the innermost line of the script or of a file beside it.
-function text = sl_describe(failure, path)
+% The error, at the innermost line of the script or of a file beside it. The copy that ran has one line more.
+function text = sl_describe(failure, path, copy)
   place = path;
   for frame = fliplr(failure.stack(:)')
-    if strcmp(frame.file, make_absolute_filename(path)) || strcmp(frame.file, canonicalize_file_name(path))
-      place = sprintf('%s:%d', path, frame.line);
+    if strcmp(frame.file, copy) && frame.line > 0
+      place = sprintf('%s:%d', path, frame.line - 1);
     elseif ~isempty(frame.file) && strcmp(fileparts(frame.file), fileparts(make_absolute_filename(path)))
       place = sprintf('%s:%d', frame.file, frame.line);
     end
   end
-  line = regexp(failure.message, 'near line (\d+)', 'tokens', 'once');
+  line = regexp(failure.message, 'near line (\d+) of file ([^\n]+)', 'tokens', 'once');
   if ~isempty(line)
-    place = [path, ':', line{1}];
+    place = [strrep(line{2}, make_absolute_filename(path), path), ':', line{1}];
   end
-  text = [place, ': ', strtrim(regexprep(failure.message, '\s+', ' '))];
+  cause = regexprep(failure.message, {' near line \d+(, column \d+| of file [^\n]+)', '>>>.*', '\s+'}, {'', '', ' '});
+  text = [place, ': ', strtrim(cause)];
+end
+
+% With a statement in front, a file defines all its functions, whatever it is called.
+function copy = sl_copy_as_script(path)
+  [file, copy] = mkstemp(fullfile(canonicalize_file_name(tempdir()), 'stifflab-XXXXXX'));
+  text = fileread(path);
+  fwrite(file, ["1;\n", text(1 + 3 * strncmp(text, char([239, 187, 191]), 3):end)]);
+  fclose(file);
+end
+
+% `source` does not say why it cannot parse a file. Nor does it take functions without `end`, which `evalin` does.
+function sl_load(path, copy)
+  try
+    source(copy, 'base');
+  catch failure
+    if ~strncmp(failure.message, 'source: error sourcing', 22)
+      rethrow(failure);
+    end
+    __parse_file__(make_absolute_filename(path));
+    evalin('base', fileread(copy));
+  end
 end
 
 function results = sl_call(words)
@@ -76,7 +98,10 @@ function results = sl_call(words)
   elseif head(1) == 2 && nargin(name) ~= 6
     given = [given, {numel(states), states, numel(inputs), inputs, words(1)}];
   end
-  if head(1) == 2 && nargout(name) == 2
+  results = [];
+  if head(5)
+    feval(name, given{:});
+  elseif head(1) == 2 && nargout(name) == 2
     [derivatives, outputs] = feval(name, given{:});
     results = [derivatives(:); outputs(:)].';
   else
@@ -92,22 +117,25 @@ end
 
 function sl_main()
   crash_dumps_octave_core(false);
+  warning('off', 'Octave:function-name-clash');
   sigterm_dumps_octave_core(false);
   path = char(sl_take_list(sl_receive()));
+  addpath(fileparts(make_absolute_filename(path)), '-end');
+  copy = sl_copy_as_script(path);
+  reply = 0;
   try
-    addpath(fileparts(make_absolute_filename(path)));
-    source(make_absolute_filename(path), 'base');
+    sl_load(path, copy);
   catch failure
-    sl_send([2, sl_text_words(sl_describe(failure, path))]);
-    sl_receive();
+    reply = [2, sl_text_words(sl_describe(failure, path, copy))];
   end
-  sl_send(0);
+  unlink(copy);
+  sl_send(reply);
   while true
     request = sl_receive();
     try
       sl_send([0, sl_call(request)]);
     catch failure
-      sl_send([2, sl_text_words(sl_describe(failure, path))]);
+      sl_send([2, sl_text_words(sl_describe(failure, path, copy))]);
     end
   end
 end

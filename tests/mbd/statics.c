@@ -1,0 +1,232 @@
+/* Static analyses and sequences of commands. */
+#include "tests/decks.h"
+
+#define STATIC "<Simulate analysis_type='Static' end_time='0.'/>"
+#define UNTIL(t) "<Simulate analysis_type='Transient' end_time='" #t "' print_interval='0.1'/>"
+#define DIFF(id, more) "<Control_Diff id='" #id "' " more "/>"
+#define SHOW(id, formula) "<Reference_Variable id='" #id "' expr='" formula "'/>"
+
+static const char *commanded(const char *elements, const char *commands) {
+    return sl_format(arena, "<MultiBodySystem><Model>\n%s\n</Model><Command>\n%s\n</Command></MultiBodySystem>",
+                     elements, commands);
+}
+
+static sl_solver *run(const char *elements, const char *commands) {
+    return solved(from_text("d.xml", commanded(elements, commands)), "bdf", 0);
+}
+
+static const char *failure(const char *elements, const char *commands) {
+    return failure_of(solver_for(from_text("d.xml", commanded(elements, commands)), "bdf"), SL_FAILED);
+}
+
+/* y1' = -y1 is held at 2, and y2' = 4 (2 y1 + 1 - y2) settles at 5. */
+TEST(held_states_stay_and_free_ones_settle_under_every_stepper) {
+    const char *forms[] = {DIFF(1, "ic='2' is_static_hold='TRUE' expr='-DIF(1)'")
+                               DIFF(2, "ic='9' is_static_hold='FALSE' expr='4*(2*DIF(1)+1-DIF(2))'"),
+                           DIFF(1, "ic='2' is_static_hold='TRUE' is_implicit='TRUE' expr='SINH(DIF1(1))+SINH(DIF(1))'")
+                               DIFF(2, "ic='9' is_implicit='TRUE' expr='ATAN(DIF1(2)/4)-ATAN(2*DIF(1)+1-DIF(2))'")};
+    for (int i = 0; i < SL_COUNT(forms); i++) {
+        sl_solver *at_rest = run(forms[i], STATIC);
+        CHECK_NEAR(value_of(at_rest, "DIF(1)"), 2, 0);
+        CHECK_NEAR(value_of(at_rest, "DIF(2)"), 5, 1e-11);
+        const sl_system *system = from_text("d.xml", commanded(forms[i], STATIC UNTIL(0.5)));
+        for (int k = 0; sl_steppers[k]; k++)
+            CHECK_NEAR(value_of(solved(system, sl_steppers[k]->name, 1e-3), "DIF(2)"),
+                       1 + (16 * exp(-0.5) - 4 * exp(-2)) / 3, 3e-3);
+        sl_solver *later = run(forms[i], UNTIL(1) STATIC);
+        CHECK_NEAR(value_of(later, "DIF(1)"), 2 * exp(-1), 1e-8);
+        CHECK_NEAR(value_of(later, "DIF(2)"), 4 * exp(-1) + 1, 1e-8);
+    }
+}
+
+TEST(equilibria_are_found_from_poor_starts_and_stable_ones_are_preferred) {
+    const struct {
+        const char *attributes;
+        double value;
+    } cases[] = {{"ic='0.1' expr='DIF(1)-DIF(1)**3'", 1},
+                 {"ic='0' expr='DIF(1)-7'", 7},
+                 {"ic='50' expr='-ATAN(DIF(1)-1)'", 1},
+                 {"ic='30' expr='2-EXP(DIF(1))'", M_LN2},
+                 {"ic='0' expr='1e-9*(3e6-DIF(1))'", 3e6},
+                 {"ic='1e-3' expr='2-SQRT(DIF(1))'", 4},
+                 {"ic='-3' expr='IF(DIF(1):1,1,1-DIF(1))'", 1},
+                 {"ic='3' expr='0'", 3},
+                 {"expr='MODE-DIF(1)'", 5}};
+    for (int i = 0; i < SL_COUNT(cases); i++)
+        check_near(value_of(run(sl_format(arena, DIFF(1, "%s"), cases[i].attributes), STATIC), "DIF(1)"),
+                   cases[i].value, 1e-10 * cases[i].value, cases[i].attributes, __FILE__, __LINE__);
+}
+
+#define PENDULUM(centre, more)                                                                                  \
+    GROUND GRAVITY MARKER(10, 1, "a00='1' a12='1'") BODY(2, centre, BALL more) MARKER(20, 2, "a00='1' a12='1'") \
+        JOINT(1, REVOLUTE, 20, 10)
+
+TEST(pendulums_hang_down) {
+    const char *starts[] = {PENDULUM("pos_x='1'", ""), PENDULUM("pos_x='0.01' pos_z='0.99994999874993749'", ""),
+                            PENDULUM("pos_x='-0.6' pos_z='0.8'", "w_ic_y='3'")};
+    for (int i = 0; i < SL_COUNT(starts); i++) {
+        sl_solver *solver = run(sl_format(arena, "%s" SHOW(1, "FZ(20,10)"), starts[i]), STATIC);
+        CHECK_NEAR(value_of(solver, "BODY(2).z"), -1, 1e-10);
+        CHECK_NEAR(value_of(solver, "VARVAL(1)"), 20, 1e-9);
+        CHECK_NEAR(value_of(solver, "BODY(2).wy"), 0, 0);
+    }
+    sl_solver *arm =
+        solved(from_text("arm.xml",
+                         sl_replace(arena, sl_replace(arena, sl_arm_deck(arena, 20), "a12='0.6' a22='0.8'", "a12='1'"),
+                                    "</Model>", "</Model><Command>" STATIC "</Command>")),
+               "bdf", 0);
+    CHECK_NEAR(value_of(arm, "BODY(21).z"), -0.975, 1e-9);
+}
+
+/* A ball that may still spin and roll, on a contact 5 m below; a door on two hinges; a spring that is wound three
+ * times. */
+TEST(statics_takes_contacts_neutral_freedoms_redundancy_and_many_turns) {
+    CHECK_NEAR(value_of(run(GROUND GRAVITY BODY(2, "pos_z='5' psi='1' theta='2'",
+                                                BALL) "<Force_Vector_OneBody id='1' marker_id='2' "
+                                                      "fz_expression='IMPACT(DZ(2),VZ(2),0,2e7,1.5,100,1e-3)'/>",
+                            STATIC),
+                        "BODY(2).z"),
+               -1e-4, 1e-12);
+    CHECK_NEAR(value_of(run(PENDULUM("pos_x='1'", "") MARKER(11, 1, "pos_y='1' a00='1' a12='1'")
+                                MARKER(21, 2, "pos_y='1' a00='1' a12='1'") JOINT(2, REVOLUTE, 21, 11),
+                            STATIC),
+                        "BODY(2).z"),
+               -1, 1e-10);
+    CHECK_NEAR(
+        value_of(run(GROUND BODY(2, "", BALL) JOINT(1, REVOLUTE, 2, 1)
+                         SHOW(1, "AZU(2)") "<Force_SpringDamper type='ROTATIONAL' stiffness='2' preload='40'" ENDS(
+                             1, 2, 1) "/>",
+                     STATIC),
+                 "VARVAL(1)"),
+        20, 1e-9);
+}
+
+TEST(a_transient_after_statics_starts_with_the_decks_velocities_unless_one_has_run) {
+    const char *pendulum = PENDULUM("pos_x='1'", "w_ic_y='2'");
+    sl_solver *first = run(pendulum, STATIC UNTIL(1e-9));
+    CHECK_NEAR(value_of(first, "BODY(2).wy"), 2, 1e-7);
+    CHECK_NEAR(value_of(first, "BODY(2).vx"), -2, 1e-7);
+    CHECK_NEAR(value_of(run(pendulum, UNTIL(0.2) STATIC UNTIL(1)), "BODY(2).wy"), 0, 1e-8);
+}
+
+/* A torque of 20 t holds the pendulum at asin(t). */
+TEST(quasi_statics_has_an_equilibrium_at_every_time) {
+    const char *text = commanded(
+        PENDULUM("pos_z='-1'", "") "<Force_Scalar_TwoBody type='Torque' val_expression='-20*TIME'" ENDS(
+            1, 20, 10) "/>" DIFF(1, "expr='DX(2)-DIF(1)'") BODY(3, "", BALL)
+            JOINT(2, TRANSLATIONAL, 3, 1) "<Motion_Joint id='1' joint_id='2' expr='TIME**2'/>" SHOW(1, "FZ(3,1)"),
+        "<Simulate analysis_type='Static' end_time='1.2' print_interval='0.3'/>");
+    sl_solver *solver = solver_for(from_text("d.xml", text), "euler");
+    sl_solver_set_end(solver, 1.2);
+    for (int k = 1; k < 7; k++) {
+        CU_ASSERT_EQUAL(sl_solver_advance(solver, 0.13 * k, NULL), SL_OK);
+        CHECK_NEAR(value_of(solver, "DIF(1)"), 0.13 * k, 1e-10);
+        CHECK_NEAR(value_of(solver, "BODY(3).z"), pow(0.13 * k, 2), 1e-10);
+        CHECK_NEAR(value_of(solver, "VARVAL(1)"), 20, 1e-9);
+    }
+    CHECK_HAS(failure_of(solver, SL_FAILED), "no equilibrium");
+}
+
+TEST(without_an_equilibrium_the_equation_is_named) {
+    const char *settles = DIFF(1, "expr='1-DIF(1)'");
+    CHECK_HAS(failure(sl_format(arena, "%s" DIFF(7, "label='sum' expr='DIF(1)'"), settles), STATIC),
+              "DIF(7) in Control_Diff 7 (sum) cannot be met with all derivatives at 0. It is a pure integrator, whose "
+              "input is not 0; is_static_hold=\"TRUE\"");
+    CHECK_HAS(failure(DIFF(1, "expr='TANH(DIF(2))-DIF(1)'") DIFF(2, "expr='2-DIF(1)'"), STATIC), "Control_Diff 2");
+    CHECK_HAS(failure(sl_format(arena, "%s" DIFF(2, "expr='1+DIF(2)**2'"), settles), STATIC), "Control_Diff 2");
+    CHECK_HAS(
+        failure(sl_format(arena, "%s" DIFF(2, "is_implicit='TRUE' expr='DIF1(2)**3+DIF1(2)-DIF(1)'"), settles), STATIC),
+        "Control_Diff 2");
+    CHECK_HAS(failure(GROUND GRAVITY BODY(2, "", BALL) JOINT(1, TRANSLATIONAL, 2, 1), STATIC),
+              "nothing balances the load that drives BODY(2).vz");
+}
+
+TEST(commands_continue_change_and_switch_elements) {
+    const char *decay = DIFF(1, "ic='1' expr='-DIF(1)'") DIFF(2, "is_implicit='TRUE' expr='DIF1(2)-1'");
+    CHECK_NEAR(value_of(run(decay, UNTIL(0.4) "<Simulate analysis_type='Transient' duration='0.6'/>"), "DIF(1)"),
+               exp(-1), 1e-8);
+    CHECK_NEAR(value_of(run(decay, UNTIL(1) DIFF(1, "expr='-3*DIF(1)'") UNTIL(2)), "DIF(1)"), exp(-4), 1e-8);
+    CHECK_NEAR(value_of(run(decay, UNTIL(1) DIFF(1, "ic='5'") UNTIL(2) UNTIL(3)), "DIF(1)"), 5 * exp(-2), 1e-8);
+    CHECK_NEAR(value_of(run(decay, UNTIL(1) "<Stop/>" UNTIL(2)), "DIF(2)"), 1, 1e-9);
+    CHECK_NEAR(value_of(run(decay, UNTIL(1) DIFF(2, "is_static_hold='TRUE'") STATIC), "DIF(2)"), 1, 1e-9);
+    sl_solver *paused = run(decay, UNTIL(1) "<Deactivate element_type='DIFF' element_id='2'/>" UNTIL(
+                                       3) "<Activate element_type='DIFF' element_id='2'/>" UNTIL(3.5));
+    CHECK_NEAR(value_of(paused, "DIF(2)"), 1.5, 1e-9);
+    sl_solver_reset(paused);
+    CU_ASSERT_EQUAL(sl_solver_advance(paused, 2, NULL), SL_OK);
+    CHECK_NEAR(value_of(paused, "DIF(2)"), 1, 1e-9);
+}
+
+/* The second equation makes y2 = y1, and then the first reads 2 y1' = -y1. */
+TEST(states_that_are_recombined_are_carried_over) {
+    const char *tied = DIFF(1, "ic='1' is_implicit='TRUE' expr='DIF1(1)+DIF1(2)+DIF(1)'")
+        DIFF(2, "ic='1' is_implicit='TRUE' expr='DIF1(1)+DIF1(2)+DIF(2)'");
+    CHECK_NEAR(value_of(run(tied, UNTIL(1) UNTIL(2)), "DIF(1)"), exp(-1), 1e-8);
+}
+
+/* A ball is let go at t = 1 and falls for 1 s. Then a motion takes it up at 2 m/s from where it is. */
+TEST(joints_motions_and_forces_come_and_go_under_every_stepper) {
+    const sl_system *system = from_text(
+        "d.xml", commanded(GROUND GRAVITY BODY(2, "", BALL) JOINT(1, FIXED, 2, 1) JOINT(
+                               2, TRANSLATIONAL, 2, 1) "<Motion_Joint id='1' joint_id='2' val_type='V' expr='2'/>",
+                           "<Deactivate element_type='MOTION' element_id='1'/>" UNTIL(
+                               1) "<Deactivate element_type='JOINT' element_id='1'/><Force_Gravity "
+                                  "grav_z='-4'/>" UNTIL(2) "<Activate element_type='MOTION' "
+                                                           "element_id='1'/>" UNTIL(2.5)));
+    for (int k = 0; sl_steppers[k]; k++)
+        CHECK_NEAR(value_of(solved(system, sl_steppers[k]->name, 2e-3), "BODY(2).z"), -1, 5e-3);
+    const char *hanging = GROUND GRAVITY BODY(2, "pos_z='-1'", BALL)
+        JOINT(1, TRANSLATIONAL, 2, 1) "<Force_SpringDamper stiffness='100' length='1'" ENDS(1, 2, 1) "/>";
+    CHECK_NEAR(value_of(run(hanging, STATIC "<Force_SpringDamper id='1' stiffness='40'/>" STATIC), "BODY(2).z"), -1.5,
+               1e-10);
+}
+
+TEST(faulty_commands_are_refused) {
+    const char *cases[][2] = {
+        {"<Deactivate element_type='DIFF' element_id='4'/>" UNTIL(1),
+         "d.xml:4:1: this command names the id 4, but the model has no such Control_Diff"},
+        {"<Deactivate element_type='BEAM' element_id='1'/>", "BEAM is not supported"},
+        {DIFF(2, "expr='1'") UNTIL(1), "no such Control_Diff"},
+        {UNTIL(2) UNTIL(1), "time must go forward"},
+        {UNTIL(1) "<Simulate analysis_type='Transient' start_time='3' end_time='4'/>", "goes on from t = 1"}};
+    for (int i = 0; i < SL_COUNT(cases); i++)
+        CHECK_HAS(refusal_of("d.xml", commanded(DIFF(1, "expr='1'"), cases[i][0])), cases[i][1]);
+}
+
+/* ---- Sensors ---- */
+
+#define SENSOR(more) DIFF(1, "expr='1'") DIFF(2, "ic='1' expr='-20*DIF(2)'") "<Sensor_Event id='3' " more "/>"
+
+TEST(sensors_halt_where_their_comparison_comes_true) {
+    const struct {
+        const char *deck;
+        double time, tolerance;
+    } cases[] = {
+        {SENSOR("expr='DIF(1)' compare='GE' value='0.3' halt='TRUE'"), 0.3, 1e-9},
+        {SENSOR("expr='TIME' value='0.25' halt='TRUE'"), 0.25, 1e-12},
+        {SENSOR("expr='DIF(2)' compare='LT' value='0.5' halt='TRUE'"), M_LN2 / 20, 1e-8},
+        {SENSOR("expr='DIF(2)' compare='GE' value='0.5' halt='TRUE'"), 0, 0},
+        {SENSOR("expr='DIF(2)' compare='EQ' value='0' error_tol='0.01' halt='TRUE'"), log(100) / 20 + 0.01, 1e-7},
+        {SENSOR("expr='DIF(1)' compare='GE' value='7' halt='TRUE'"), 1, 0}};
+    for (int i = 0; i < SL_COUNT(cases); i++)
+        check_near(sl_solver_time(run(cases[i].deck, UNTIL(1))), cases[i].time, cases[i].tolerance, cases[i].deck,
+                   __FILE__, __LINE__);
+    sl_solver *counting = run(SENSOR("label='peak' expr='SIN(20*TIME)' compare='GE' value='0.5'"), UNTIL(1));
+    double t = 0;
+    CHECK_HAS(sl_solver_event(counting, 3, &t), "peak");
+    CHECK_NEAR(t, (M_PI / 6 + 6 * M_PI) / 20, 1e-12);
+    CU_ASSERT_PTR_NULL(sl_solver_event(counting, 4, NULL));
+}
+
+TEST(a_sensor_returns_to_the_next_command_and_sets_the_print_interval) {
+    sl_solver *solver = run(SENSOR("expr='DIF(1)' compare='GE' value='0.3' return='TRUE'"),
+                            UNTIL(1) "<Deactivate element_type='SENSOR' element_id='3'/>" DIFF(
+                                1, "expr='10'") "<Simulate analysis_type='Transient' duration='0.5'/>");
+    CHECK_NEAR(sl_solver_time(solver), 0.8, 1e-9);
+    CHECK_NEAR(value_of(solver, "DIF(1)"), 5.3, 1e-8);
+    scratch_file("rows.xml", commanded(SENSOR("expr='TIME' compare='GE' value='0.25' dt='0.5'"),
+                                       UNTIL(1) DIFF(1, "is_static_hold='TRUE'") DIFF(2, "expr='4-DIF(2)'") STATIC
+                                       "<Simulate analysis_type='Transient' end_time='1.5' print_interval='0.3'/>"));
+    CHECK_HAS(shell("stifflab run rows.xml | cut -d, -f1 | cut -c-4 | tr '\\n' ' '").out,
+              "t 0 0.1 0.2 0.25 0.75 1 1 1.5 ");
+}
