@@ -6,7 +6,8 @@ SUITESPARSE_INCLUDE ?= /usr/include/suitesparse
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc 2>/dev/null || echo 2))
 
 PACKAGES := gcc libc6-dev libgsl-dev libsuitesparse-dev libexpat1-dev libjansson-dev libcunit1-dev gnuplot-nox hyperfine
-LINT_PACKAGES := clang-format clang-tidy
+SCRIPT_PACKAGES := python3 octave
+LINT_PACKAGES := clang-format clang-tidy mypy
 
 # -ffp-contract=off: the interpreter and compiled models must round alike.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -I. -Iinclude -isystem $(SUITESPARSE_INCLUDE)
@@ -22,14 +23,15 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 LIBRARY_FOLDERS := support integrators mbd problems
 SOURCE_FOLDERS := $(LIBRARY_FOLDERS) bench cli
 HEADERS := $(wildcard $(foreach folder,include $(SOURCE_FOLDERS) tests,$(folder)/*.h $(folder)/*/*.h))
-EMBEDDED := $(sort $(wildcard problems/*.csv problems/models/* problems/awkward/* bench/report/*.css mbd/user/bridge.* examples/filter/*))
+EMBEDDED := $(sort $(wildcard problems/*.csv problems/models/* problems/awkward/* bench/report/*.css mbd/user/bridge.* \
+                                examples/filter/*.[cm] examples/filter/*.py examples/filter/*.xml include/stifflab_usersub.h))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_FOLDERS)) $(BUILD)/obj/embedded_files.o
 ALL_OBJECTS := $(call objects,$(SOURCE_FOLDERS) tests) $(BUILD)/obj/embedded_files.o
 
 # Goals named beside `setup` wait for it.
 AFTER_SETUP := $(filter setup setup-lint,$(MAKECMDGOALS))
 
-.PHONY: all help setup setup-lint test test-sanitized bench bench-full bench-quick publish lint check-format check-warnings format clean
+.PHONY: all help setup setup-lint test test-sanitized bench bench-full bench-quick publish lint check-format check-warnings check-python format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/stifflab $(BUILD)/libstifflab.a $(BUILD)/libstifflab.so ## Build the command and the library (the default)
@@ -37,8 +39,8 @@ all: $(BUILD)/stifflab $(BUILD)/libstifflab.a $(BUILD)/libstifflab.so ## Build t
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "  make %-15s %s\n", $$1, $$2}'
 
-setup: ## Install the packages that building, testing and benchmarking need
-	@tools/setup.sh $(PACKAGES)
+setup: ## Install the packages that building needs; beside test or bench-full, also Python and Octave
+	@tools/setup.sh $(PACKAGES) $(if $(filter test test-sanitized bench-full,$(MAKECMDGOALS)),$(SCRIPT_PACKAGES))
 
 setup-lint: setup ## The same, and the linters
 	@tools/setup.sh $(LINT_PACKAGES)
@@ -53,7 +55,7 @@ test-sanitized: | $(AFTER_SETUP) ## Run the tests under AddressSanitizer and UBS
 bench: all | $(filter test lint,$(MAKECMDGOALS)) ## Run the standard suite (about three minutes) into results/latest
 	@$(BUILD)/stifflab bench -o results/latest
 
-bench-full: all | $(filter test lint,$(MAKECMDGOALS)) ## The same with more mechanisms and the largest sizes (about four minutes)
+bench-full: all | $(filter test lint,$(MAKECMDGOALS)) ## The same with more mechanisms and the largest sizes (about five minutes)
 	@$(BUILD)/stifflab bench --full -o results/latest
 
 bench-quick: all ## Run a short, rough version of it into build/bench-quick
@@ -65,19 +67,22 @@ publish: | $(filter bench bench-full,$(MAKECMDGOALS)) ## Replace results/publish
 	cp -r results/latest results/published
 	rm results/published/*.gp
 
-lint: check-format check-warnings $(addprefix tidy/,$(call sources,$(SOURCE_FOLDERS) tests)) ## Check format, strict warnings and clang-tidy
+lint: check-format check-warnings check-python $(addprefix tidy/,$(call sources,$(SOURCE_FOLDERS) examples tests)) ## Check format, strict warnings, clang-tidy and mypy
 
 check-format: | $(AFTER_SETUP)
-	@clang-format --dry-run --Werror $(call sources,$(SOURCE_FOLDERS) tests) $(HEADERS)
+	@clang-format --dry-run --Werror $(call sources,$(SOURCE_FOLDERS) examples tests) $(HEADERS)
 
 check-warnings: | $(AFTER_SETUP)
-	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(call sources,$(SOURCE_FOLDERS))
+	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(call sources,$(SOURCE_FOLDERS) examples)
+
+check-python: | $(AFTER_SETUP)
+	@mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy mbd/user/bridge.py examples/filter/filter.py
 
 tidy/%: | $(AFTER_SETUP)
 	@report=$$(clang-tidy --quiet $* -- $(LANGUAGE) 2>&1) || { echo "$$report"; exit 1; }
 
 format: | $(AFTER_SETUP) ## Format the C code in place
-	@clang-format -i $(call sources,$(SOURCE_FOLDERS) tests) $(HEADERS)
+	@clang-format -i $(call sources,$(SOURCE_FOLDERS) examples tests) $(HEADERS)
 
 clean: ## Remove what was built
 	rm -rf $(BUILD)

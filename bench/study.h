@@ -107,6 +107,7 @@ void sl_study_regions(sl_bench *bench);
 void sl_study_cloth_sizes(sl_bench *bench);
 void sl_study_sizes(sl_bench *bench);
 void sl_study_films(sl_bench *bench);
+void sl_study_controls(sl_bench *bench);
 void sl_study_robustness(sl_bench *bench);
 void sl_study_commands(sl_bench *bench, const sl_subject *subject);
 

@@ -35,6 +35,8 @@ static const entry suite[] = {
     {"flyball", .t_end = 1, .full = true},
     {"racket", .full = true},
     {"heavy-top", .t_end = 0.2, .full = true},
+    {"pid-arm", .full = true},
+    {"relay", .full = true},
     {"rope", .t_end = 0},
     {"cloth", .t_end = 0},
 };
@@ -142,7 +144,7 @@ static void study_subject(sl_bench *bench, sl_subject *subject) {
 /* Files of an earlier run that this one does not write would otherwise end up in its report. */
 static void save_results(sl_bench *bench) {
     static const char *const optional[] = {"runs",       "stability", "drift", "regions", "cloth",
-                                           "robustness", "commands",  "sizes", "films"};
+                                           "robustness", "commands",  "sizes", "films",   "controls"};
     for (int i = 0; i < SL_COUNT(optional); i++) sl_results(bench, optional[i], "empty");
     SL_EACH (table, bench->tables)
         sl_write_file(bench->arena, sl_format(bench->arena, "%s/%s.csv", bench->request->folder, (*table)->name),
@@ -161,7 +163,7 @@ void sl_run_studies(sl_arena *arena, const sl_bench_request *request) {
 
     bool has_cloth = standard;
     SL_EACH (subject, bench.subjects) has_cloth |= sl_same(subject->model, "cloth");
-    const int stages = bench.subjects.count + 2 + has_cloth + 2 * standard;
+    const int stages = bench.subjects.count + 2 + has_cloth + 3 * standard;
     int stage = 0;
 #define ANNOUNCE(what) fprintf(request->progress, "[%2d/%d] %3.0f s  %s\n", ++stage, stages, sl_clock() - start, what)
     SL_EACH (subject, bench.subjects) {
@@ -178,6 +180,8 @@ void sl_run_studies(sl_arena *arena, const sl_bench_request *request) {
         ANNOUNCE("sizes and films of mechanisms");
         sl_study_sizes(&bench);
         sl_study_films(&bench);
+        ANNOUNCE("subroutines, rough inputs and logic");
+        sl_study_controls(&bench);
         ANNOUNCE("awkward models");
         sl_study_robustness(&bench);
     }

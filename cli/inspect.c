@@ -2,12 +2,13 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "integrators/constraints/rows.h"
+#include "integrators/logic/circuit.h"
 #include <string.h>
 
 enum { MOST_UNKNOWNS = 300, MOST_OPERATIONS = 300000, MOST_STATES = 100 };
 
 typedef struct {
-    const sl_system *system;
+    const sl_system *system; /* Of the analysis that is shown: the first, or the one after its statics. */
     sl_solver *solver;
     sl_error start; /* Whether the run can begin. */
     int active, redundant, freedoms;
@@ -50,6 +51,9 @@ static void print_structure(const inspection *in) {
     if (in->system->network)
         printf("  a spring network of %d particles and %d springs\n", in->system->network->particles.count,
                in->system->network->springs.count);
+    if (in->system->circuit)
+        printf("  gates: %d, of which %d in loops\n", in->system->circuit->gates.count,
+               in->system->circuit->loop_gates);
     if (layout->turns > 0)
         printf("  rigid bodies: %d, in the %s formulation. Each has a quaternion e0..e3 and its matrix a00..a22;\n"
                "  its angular velocity is w in its own axes, and omega in the global ones\n",
@@ -58,6 +62,62 @@ static void print_structure(const inspection *in) {
     for (int i = 0; i < layout->acc && i < MOST_STATES; i++)
         printf("  %-16s % -18.10g %s\n", in->system->unknown_names[i], in->solver->stage.x_new[i], kind_of(layout, i));
     if (layout->acc > MOST_STATES) printf("  and %d more; --json gives them all\n", layout->acc - MOST_STATES);
+}
+
+static const char *switch_kind(const sl_watcher *watcher) {
+    return watcher->kind == SL_LANDMARK       ? NULL
+           : watcher->kind == SL_EVENT        ? (watcher->actions.is_quiet ? NULL : "event")
+           : watcher->kind == SL_FLOOR_SWITCH ? "steps or knots"
+           : watcher->kink                    ? "kink"
+                                              : "jump";
+}
+
+/* Where the stepper starts afresh. Several at one place, as the two ends of a STEP, count once. */
+static json_t *switches_of(const sl_system *system) {
+    json_t *list = json_array();
+    const sl_watcher *last = NULL;
+    for (int k = 0; k < system->shape[SL_WATCHED].count + system->shape[SL_CLOCKS].count; k++) {
+        const sl_watcher *w = &system->watchers[k];
+        if (!switch_kind(w) || (last && strcmp(last->name, w->name) == 0 && switch_kind(last) == switch_kind(w)))
+            continue;
+        json_array_append_new(list, json_pack("{so ss ss}", "name", sl_json_text(w->name), "kind", switch_kind(w),
+                                              "reads", k < system->shape[SL_WATCHED].count ? "states" : "time"));
+        last = w;
+    }
+    return list;
+}
+
+/* Noise turns the bend round at two knots in three; a curve that is sampled well, hardly ever. */
+static bool is_rough(const sl_table_note *table) { return table->wiggles >= 3 && 3 * table->wiggles > table->knots; }
+
+static json_t *tables_of(const sl_system *system) {
+    json_t *list = json_array();
+    SL_EACH (table, system->tables)
+        json_array_append_new(list,
+                              json_pack("{so ss si si sb}", "name", sl_json_text(table->name), "method", table->method,
+                                        "knots", table->knots, "wiggles", table->wiggles, "rough", is_rough(table)));
+    return list;
+}
+
+static void print_roughness(const sl_system *system) {
+    json_t *switches = switches_of(system);
+    const size_t count = json_array_size(switches);
+    if (count > 0) puts("\nSwitches and events, where the stepper starts afresh");
+    for (size_t i = 0; i < count && i < MOST_STATES; i++) {
+        const char *name = "", *kind = "", *reads = "";
+        json_unpack(json_array_get(switches, i), "{ss ss ss}", "name", &name, "kind", &kind, "reads", &reads);
+        printf("  %s: %s, on %s\n", name, kind, reads);
+    }
+    if (count > MOST_STATES) printf("  and %zu more; --json gives them all\n", count - MOST_STATES);
+    json_decref(switches);
+    if (system->tables.count > 0) puts("\nTables");
+    SL_EACH (table, system->tables) {
+        printf("  %s: %d knots, %s", table->name, table->knots, table->method);
+        if (is_rough(table))
+            printf("; rough: its bend changes sign %d times. Smoothing it or thinning it out would save steps",
+                   table->wiggles);
+        putchar('\n');
+    }
 }
 
 static void print_formulas(sl_arena *arena, const inspection *in) {
@@ -94,10 +154,12 @@ static void print_json(const inspection *in) {
         json_array_append_new(states,
                               json_pack("{so ss so}", "name", sl_json_text(in->system->unknown_names[i]), "kind",
                                         kind_of(layout, i), "start", sl_json_number(in->solver->stage.x_new[i])));
-    sl_print_json(json_pack("{si so so so si si si so}", "format", 1, "model", sl_json_text(in->system->name), "states",
-                            states, "freedoms", in->start.status == SL_OK ? json_integer(in->freedoms) : json_null(),
-                            "constraints", sl_constraint_count(layout), "active", in->active, "redundant",
-                            in->redundant, "formulas", in->has_formulas ? formulas_json(in) : json_null()));
+    sl_print_json(json_pack("{si so so so si si si so so so}", "format", 1, "model", sl_json_text(in->system->name),
+                            "states", states, "freedoms",
+                            in->start.status == SL_OK ? json_integer(in->freedoms) : json_null(), "constraints",
+                            sl_constraint_count(layout), "active", in->active, "redundant", in->redundant, "formulas",
+                            in->has_formulas ? formulas_json(in) : json_null(), "switches", switches_of(in->system),
+                            "tables", tables_of(in->system)));
 }
 
 static int inspect(const sl_arguments *arguments) {
@@ -111,7 +173,13 @@ static int inspect(const sl_arguments *arguments) {
     in.system = sl_own_system(arena, sl_system_load_with(model, &options, &in.start), &in.start);
     in.solver = sl_own_solver(arena, in.system, "dopri5", &in.start);
     if (!in.solver) sl_throw(arena, in.start.status, "%s", in.start.message);
+    in.solver->settings.pauses = true;
     if (sl_solver_advance(in.solver, in.system->plan.t0, &in.start) == SL_STOPPED) in.start.status = SL_OK;
+    while (in.start.status == SL_OK && in.system->analysis.is_static && sl_next_analysis_is_due(in.solver, INFINITY)) {
+        sl_begin_next_analysis(in.solver);
+        sl_solver_advance(in.solver, sl_solver_time(in.solver), &in.start);
+        in.system = in.solver->stage.system;
+    }
     count_freedoms(&in);
     if (in.system->layout.mu <= MOST_UNKNOWNS && in.system->operations <= MOST_OPERATIONS)
         in.has_formulas = sl_show_model(arena, model, &options, &in.formulas);
@@ -126,6 +194,7 @@ static int inspect(const sl_arguments *arguments) {
     } else {
         print_structure(&in);
         print_formulas(arena, &in);
+        print_roughness(in.system);
     }
     if (in.start.status == SL_OK) return SL_EXIT_OK;
     fflush(stdout);

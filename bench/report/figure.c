@@ -25,6 +25,8 @@ static const struct {
     {"radau", "#332288", 3},
     {"symbolic", "#0072B2", 7},
     {"numeric", "#D55E00", 5},
+    {"sorted", "#0072B2", 7},
+    {"event", "#D55E00", 5},
     {"gsl-msbdf", "#000000", 1},
     {"gsl-bsimp", "#666666", 2},
     {"gsl-rk8pd", "#999999", 4},

@@ -9,6 +9,10 @@ static sl_rows load(sl_arena *arena, const char *folder, const char *name) {
     return sl_table_rows(sl_table_parse(arena, path, sl_source_read(arena, path)->text));
 }
 
+static sl_rows load_if_there(sl_arena *arena, const char *folder, const char *name) {
+    return sl_is_file(sl_format(arena, "%s/%s.csv", folder, name)) ? load(arena, folder, name) : (sl_rows){0};
+}
+
 static void load_results(sl_report *report, const char *from) {
     report->run = load(report->arena, from, "run");
     const sl_rows format = sl_where(report->run, "key", "format");
@@ -24,9 +28,9 @@ static void load_results(sl_report *report, const char *from) {
         {&report->stability, "stability"}, {&report->drift, "drift"},           {&report->regions, "regions"},
         {&report->cloth, "cloth"},         {&report->robustness, "robustness"}, {&report->commands, "commands"}};
     for (int i = 0; i < SL_COUNT(files); i++) *files[i].rows = load(report->arena, from, files[i].name);
-    /* Results of this format need not have these two. */
-    if (sl_is_file(sl_format(report->arena, "%s/sizes.csv", from))) report->sizes = load(report->arena, from, "sizes");
-    if (sl_is_file(sl_format(report->arena, "%s/films.csv", from))) report->films = load(report->arena, from, "films");
+    report->sizes = load_if_there(report->arena, from, "sizes");
+    report->films = load_if_there(report->arena, from, "films");
+    report->controls = load_if_there(report->arena, from, "controls");
 }
 
 static void write_machine(sl_report *report) {
@@ -58,13 +62,15 @@ sl_report_summary sl_write_report(sl_arena *arena, const char *from, const char 
             sl_embedded("bench/report/page.css"));
     SL_HTML(&report,
             "<nav><a href=\"#stability\">Stability</a> <a href=\"#accuracy\">Accuracy</a> <a href=\"#time\">Time</a> "
-            "%s<a href=\"#robustness\">Robustness</a> <a href=\"#run\">This run</a></nav>\n",
-            sl_has_mechanisms(&report) ? "<a href=\"#mechanisms\">Mechanisms</a> " : "");
+            "%s%s<a href=\"#robustness\">Robustness</a> <a href=\"#run\">This run</a></nav>\n",
+            sl_has_mechanisms(&report) ? "<a href=\"#mechanisms\">Mechanisms</a> " : "",
+            report.controls.count > 0 ? "<a href=\"#controls\">Controls</a> " : "");
     sl_write_overview(&report);
     sl_write_stability(&report);
     sl_write_accuracy(&report);
     sl_write_time(&report);
     sl_write_mechanisms(&report);
+    sl_write_controls(&report);
     sl_write_robustness(&report);
     write_machine(&report);
     SL_HTML(&report, "</body>\n</html>\n");

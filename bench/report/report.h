@@ -6,7 +6,8 @@
 typedef struct {
     sl_arena *arena;
     const char *folder; /* Where it goes. */
-    sl_rows run, steppers, problems, runs, stability, drift, regions, cloth, robustness, commands, sizes, films;
+    sl_rows run, steppers, problems, runs, stability, drift, regions, cloth, robustness, commands, sizes, films,
+        controls;
     sl_text html;
     sl_report_summary summary;
 } sl_report;
@@ -102,6 +103,7 @@ void sl_write_stability(sl_report *report);
 void sl_write_accuracy(sl_report *report);
 void sl_write_time(sl_report *report);
 void sl_write_mechanisms(sl_report *report);
+void sl_write_controls(sl_report *report);
 void sl_write_robustness(sl_report *report);
 
 static inline bool sl_has_mechanisms(const sl_report *report) { return report->sizes.count + report->films.count > 0; }

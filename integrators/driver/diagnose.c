@@ -73,8 +73,9 @@ static const char *user_fault(const sl_solver *solver, double time) {
 sl_status sl_check_user_code(sl_solver *solver) {
     if (sl_first_not_finite(solver->stage.system->shape[SL_VALUES].count, sl_solver_state(solver)) < 0) return SL_OK;
     const char *fault = user_fault(solver, solver->run.shown_time);
+    if (!fault) return SL_OK;
     solver->run.t = solver->run.shown_t;
-    return fault ? sl_end_run(solver, SL_FAILED, "%s", fault) : SL_OK;
+    return sl_end_run(solver, SL_FAILED, "%s", fault);
 }
 
 static sl_status explain_imbalance(sl_solver *solver, int row) {

@@ -83,7 +83,6 @@ static sl_sum sum_of(sl_algebra *a, sl_node node) {
     case SL_NONZERO: return x[0];
     case SL_LINK:
     case SL_STORE: return (sl_sum){0};
-    case SL_CALL: return sl_sum_atom(a->all, sl_format(a->arena, "usersub(%s)", sl_sum_text(a->all, x[1])), NULL);
     case SL_SIN:
     case SL_COS: return sl_sum_wave(a->all, n.op == SL_SIN, x[0]);
     default: return sl_sum_atom(a->all, call_text(a, n, x), a->offered[node]);

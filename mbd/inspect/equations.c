@@ -96,6 +96,12 @@ static sl_algebra *open_algebra(const sl_model *model) {
     SL_EACH (named, model->named_nodes) sl_algebra_name(algebra, named->node, named->name);
     SL_EACH (named, model->named_formulas) sl_algebra_offer_name(algebra, named->node, named->name);
     SL_EACH (variable, model->variables) sl_algebra_name(algebra, variable->node, sl_plain_name(model, variable));
+    for (sl_node node = 0; node < model->graph->nodes.count; node++) {
+        const sl_node_data n = sl_at(model->graph, node);
+        if (n.op == SL_CALL)
+            sl_algebra_name(algebra, node,
+                            sl_call_text(model->arena, &model->routines, sl_at(model->graph, n.argument[1]).value));
+    }
     return algebra;
 }
 

@@ -23,6 +23,21 @@ void sl_routine_nodes(sl_graph *graph, const sl_routine *routine, int number, co
     }
 }
 
+const char *sl_call_text(sl_arena *arena, const sl_routines *routines, double digits) {
+    const sl_routine *routine = routines->at[(long)digits / BASE / BASE];
+    const int result = (int)((long)digits / BASE % BASE), input = (int)((long)digits % BASE) - 1;
+    const char *text = routine->result_count > 1
+                           ? sl_format(arena, "%s(%d)[%d]", routine->name, routine->id, result + 1)
+                           : sl_format(arena, "%s(%d)", routine->name, routine->id);
+    char by[100] = "t";
+    if (input >= sl_first_query(routine))
+        sl_query_text(&routine->queries.at[input - sl_first_query(routine)], by, sizeof by);
+    else if (input > 0)
+        sl_print(by, sizeof by, input <= routine->state_count ? "x%d" : "u%d",
+                 input <= routine->state_count ? input : input - routine->state_count);
+    return input < 0 ? text : sl_format(arena, "slope(%s, %s)", text, by);
+}
+
 /* One routine's last call. Row 0 of `rows` has the results, and row k + 1 their derivatives by input k. */
 typedef struct {
     sl_call call;

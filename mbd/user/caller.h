@@ -17,6 +17,9 @@ typedef SL_LIST(const sl_routine *) sl_routines;
 /* `number` is the routine's place among the system's. */
 void sl_routine_nodes(sl_graph *graph, const sl_routine *routine, int number, const sl_node *inputs, sl_node *results);
 
+/* For showing formulas: what a CALL with this code gives. */
+const char *sl_call_text(sl_arena *arena, const sl_routines *routines, double digits);
+
 /* What one solver needs to run those operations. */
 sl_outside *sl_caller_new(sl_arena *arena, const sl_routines *routines);
 

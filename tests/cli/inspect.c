@@ -60,3 +60,14 @@ TEST(freedoms_count_redundancy_and_pins) {
     CHECK_HAS(shell("stifflab inspect spring-pendulum").out, "degrees of freedom: 3\n");
     CHECK_HAS(shell("stifflab inspect cloth --set n=4").out, "degrees of freedom: 42\n");
 }
+
+TEST(switches_and_rough_tables_are_listed) {
+    scratch_file("noisy.csv", "0,0\n1,1.3\n2,1.8\n3,3.4\n4,3.9\n5,5.2\n6,5.7\n");
+    scratch_file("rough.mech",
+                 "table noisy noisy.csv\ntable smooth % 50 0 6 sin(t)\nx'=abs(x-1)+heav(t-2)+noisy(t)+smooth(t)");
+    const char *out = shell("stifflab inspect rough.mech").out;
+    CHECK_HAS(out, "rough.mech:3:4: kink, on states");
+    CHECK_HAS(out, "rough.mech:3:13: jump, on time");
+    CHECK_HAS(out, "noisy: 7 knots, linear; rough");
+    CHECK_HAS(out, "smooth: 50 knots, linear\n");
+}

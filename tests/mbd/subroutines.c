@@ -10,6 +10,17 @@ static void compile(const char *name, const char *source) {
     REQUIRE(built.status == 0, "%s", built.err);
 }
 
+/* False if the text names a script whose interpreter is missing. CI sets the variable, so that there it fails instead.
+ */
+static bool can_run(const char *text) {
+    const char *program = strstr(text, ".py") || strstr(text, "python")  ? "python3"
+                          : strstr(text, ".m") || strstr(text, "matlab") ? "octave-cli"
+                                                                         : "sh";
+    if (getenv("STIFFLAB_TEST_ALL") || shell("command -v %s", program).status == 0) return true;
+    fprintf(stderr, "skipped for lack of %s: %s\n", program, text);
+    return false;
+}
+
 static sl_system *trusted(const char *path) {
     const sl_load_options options = {.size = sizeof options, .allow_code = 1};
     sl_error error;
@@ -30,6 +41,7 @@ TEST(four_ways_agree_with_the_closed_form_under_the_six_steppers) {
     example("filter_sub.m");
     double first[6];
     for (int way = 0; way < SL_COUNT(ways); way++) {
+        if (!can_run(ways[way])) continue;
         const sl_system *system = trusted(example(ways[way]));
         for (int k = 0; k < 6; k++) {
             sl_solver *solver = solver_for(system, sl_steppers[k]->name);
@@ -75,6 +87,7 @@ TEST(implicit_equations_variables_forces_and_state_equations_take_all_three_kind
     scratch_file("four.py", in_python);
     scratch_file("four.m", in_octave);
     for (int i = 0; i < SL_COUNT(sources); i++) {
+        if (!can_run(sources[i])) continue;
         const char *elements = sl_replace(
             arena,
             "<Control_Diff id='5' ic='1' is_implicit='TRUE' type='USERSUB' @/><Reference_Variable id='1' "
@@ -137,6 +150,7 @@ TEST(a_scripts_error_has_its_file_and_line_and_the_rows_so_far_are_kept) {
          "function v = DIFSUB(id, t, par, n, dflag, iflag)\n v = 1;\n if t > 0.55, kill(getpid(), 9); end\nend\n",
          "Octave crashed", 1}};
     for (int i = 0; i < SL_COUNT(cases); i++) {
+        if (!can_run(cases[i].name)) continue;
         const command_result run = run_script(cases[i].name, cases[i].script, "--allow-code --h 0.05");
         CU_ASSERT_EQUAL(run.status, cases[i].status);
         CHECK_HAS(run.err, cases[i].message);
@@ -145,12 +159,14 @@ TEST(a_scripts_error_has_its_file_and_line_and_the_rows_so_far_are_kept) {
 }
 
 TEST(a_state_that_is_read_only_later_is_there) {
+    if (!can_run("s.py")) return;
     const command_result run = run_script("s.py", HEAD "  return py_sysfnc('DIF', [2])[0] - 0.5 if time > 0.5 else 0\n",
                                           "--allow-code --json");
     CHECK_NEAR(json_number_at(json_of(run.out), "values", "DIF(1)"), 0.125, 1e-6);
 }
 
 TEST(a_failing_output_fails_the_run) {
+    if (!can_run("v.py")) return;
     scratch_file("v.py", "def VARSUB(id, time, par, npar, dflag, iflag):\n  assert time < 0.5\n  return 1\n");
     CHECK_HAS(
         failure_of(solver_for(trusted_deck("<Reference_Variable id='1' type='USERSUB' script_name='v.py'/>"), "bdf"),
@@ -167,6 +183,7 @@ TEST(what_user_code_prints_stays_out_of_the_results) {
     scratch_file("loud.m", "function v = DIFSUB(id, t, par, n, dflag, iflag)\n disp('noise'); v = 1\nend\n");
     const char *sources[] = {"usrsub_dll_name='loud'", "script_name='loud.py'", "script_name='loud.m'"};
     for (int i = 0; i < 2 * SL_COUNT(sources); i++) {
+        if (!can_run(sources[i / 2])) continue;
         const char *path = scratch_file(
             "loud.xml", deck(sl_format(arena, "<Control_Diff id='1' type='USERSUB' %s/>", sources[i / 2])));
         const command_result run = shell("cd / && stifflab run '%s' --allow-code %s", path, i % 2 ? "--json" : "");
