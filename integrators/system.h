@@ -158,19 +158,19 @@ struct sl_system {
     bool algebraically_linear;             /* F is linear in w, acc and lam. */
     bool needs_reactions; /* It has no rates without its constraints: formulas read acc or lam, or M is singular. */
     bool is_driven;       /* A constraint reads time or a first-order state. */
-    bool compiled;
+    bool compiled, calls_user_code;
     sl_formulation formulation; /* The one that was taken. */
-    long operations;            /* The size of its equations: the operations in F, its Jacobians and the constraints. */
     int pinned_count;           /* The velocities that are 0 for good. */
-    sl_ints velocity_rows;      /* The constraints on velocities. Their g is 0. */
-    double length;      /* The size of its rigid bodies, against which turning and shifting are weighed; or 0. */
-    double imprecision; /* By what share of that size rounded data may have made its shape wrong; or 0. */
+    long operations;            /* The size of its equations: the operations in F, its Jacobians and the constraints. */
+
+    sl_ints velocity_rows; /* The constraints on velocities. Their g is 0. */
+    double length;         /* The size of its rigid bodies, against which turning and shifting are weighed; or 0. */
+    double imprecision;    /* By what share of that size rounded data may have made its shape wrong; or 0. */
     sl_sketch sketch;
     const struct sl_network *network; /* Set if the system is particles and springs alone. */
 
     const struct sl_circuit *circuit; /* NULL without gates. */
     SL_LIST(sl_table_note) tables;
-    bool calls_user_code;
 
     const sl_watcher *watchers; /* Those of SL_WATCHED, then those of SL_CLOCKS. */
     const sl_target *targets;

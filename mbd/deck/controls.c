@@ -41,7 +41,6 @@ static void add_slope(const sl_deck *deck, const sl_control *control) {
 }
 
 void sl_declare_control_diff(sl_deck *deck, const sl_element *element) {
-
     sl_check_attributes(deck, element, SL_SUBROUTINE_ATTRIBUTES "type expr ic ic_dot is_implicit is_static_hold");
     sl_number_attribute(deck, element, "ic_dot", 0); /* A malformed value is wrong even where it is not used. */
     sl_control *control = declare(deck, element, "DIF", "is_static_hold");
