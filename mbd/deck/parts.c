@@ -52,8 +52,11 @@ sl_part *sl_define_part(sl_deck *deck, int index) {
     read->progress = SL_BEING_READ;
     for (int k = 0; k < SL_COUNT(read->formulas) && !read->routine.name; k++)
         if (read->formulas[k]) part->formula[k] = sl_parse(&deck->scope, read->formulas[k]->value, NULL);
-    const sl_node *results = read->routine.name ? sl_subroutine(deck, read->element, read->routine, NULL) : NULL;
-    for (int k = 0; k < read->routine.result_count; k++) part->formula[read->first_result + k] = results[k];
+    if (read->routine.name) {
+        const sl_node *results = sl_subroutine(deck, read->element, read->routine, NULL);
+        for (int k = 0; k < read->routine.result_count; k++) part->formula[read->first_result + k] = results[k];
+    }
+
     read->progress = SL_READ;
     return part;
 }

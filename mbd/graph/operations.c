@@ -13,7 +13,7 @@ int sl_arity(sl_op op) {
 
 double sl_operate(sl_op op, double a, double b, double c, const double *p) {
     switch (op) {
-        SL_OPERATIONS(AS_CASE)
+        SL_OPERATIONS(AS_CASE) /* NOLINT(bugprone-branch-clone): calls have no value of their own. */
     default: return NAN;
     }
 }

@@ -5,11 +5,17 @@
 #include <string.h>
 
 typedef struct {
+    char *text;
+    sl_place place;
+} cell;
+
+typedef struct {
     sl_reader *reader;
     const sl_source *file;
     char separator;
     sl_item column; /* As the user names it. */
     int number;     /* Its place in a row, from 0; or -1 until a heading gives it. */
+    cell doubtful;  /* The start of the last heading, if that could as well be a damaged row of numbers. */
     sl_samples samples;
 } table_reader;
 
@@ -21,11 +27,6 @@ static const char *end_of_csv_name(const char *text) {
 }
 
 bool sl_is_signal(const sl_symbol *table) { return table->text.text[0] != '%' && end_of_csv_name(table->text.text); }
-
-typedef struct {
-    char *text;
-    sl_place place;
-} cell;
 
 /* Takes a cell off the line, without quotes and the blanks around it. */
 static cell take_cell(const table_reader *t, const char **at) {
@@ -43,9 +44,16 @@ static bool read_number(const table_reader *t, cell c, double *value) {
     return sl_parse_number(t->separator == ',' ? c.text : sl_replace(t->reader->arena, c.text, ",", "."), value);
 }
 
-static void read_heading(table_reader *t, const char *at) {
-    for (int k = 0; *at && *at != '\n'; k++)
-        if (sl_same(take_cell(t, &at).text, t->column.value.text) && t->number < 0) t->number = k;
+static void read_heading(table_reader *t, const char *at, cell first) {
+    double value = 0;
+    t->doubtful = (cell){0};
+    for (int k = 0; *at && *at != '\n'; k++) {
+        const cell c = take_cell(t, &at);
+        if (sl_same(c.text, t->column.value.text) && t->number < 0)
+            t->number = k;
+        else if (k == t->number && read_number(t, c, &value))
+            t->doubtful = first;
+    }
 }
 
 /* Rows before the first number are titles and headings. */
@@ -57,9 +65,13 @@ static void read_row(table_reader *t, const char *line) {
     double x = 0, y = 0;
     if (!read_number(t, first, &x)) {
         if (samples->x.count > 0) sl_refuse(arena, first.place, "expected a number, not '%s'", first.text);
-        read_heading(t, line);
+        read_heading(t, line, first);
         return;
     }
+    if (t->doubtful.text)
+        sl_refuse(arena, t->doubtful.place, "expected a number, not '%s'. If this row is a heading, put # before it",
+                  t->doubtful.text);
+
     if (t->number < 0)
         sl_refuse(arena, t->column.place, "%s has no column with the heading '%s'", t->file->name,
                   t->column.value.text);

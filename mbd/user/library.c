@@ -37,12 +37,13 @@ void *sl_find_in_library(sl_arena *arena, const sl_user_file *file, const char *
 
 bool sl_call_library(sl_call *call, double *results) {
     const sl_routine *r = call->routine;
-    const union {
-        void *address;
+    union {
+
         sl_usersub *plain;
         sl_request_usersub *request;
         sl_state_usersub *state;
-    } function = {r->function};
+    } function;
+    memcpy(&function, &r->function, sizeof function); /* ISO C has no cast from dlsym's void * to a function. */
     int id = r->id, npar = r->par.count, dflag = call->dflag, iflag = call->iflag;
     double *par = call->scratch, *time = par + npar, *states = time + 1;
     if (npar > 0) memcpy(par, r->par.at, npar * sizeof *par);

@@ -90,6 +90,7 @@ TEST(signals_come_from_csv_files_as_people_save_them) {
         {"0.5,1\n1,3\n3,0\n", ""},
         {"Test drive\r\n\r\n\"time\",other,\"height, m\",z\r\n0.5,9,9,1\r\n1,9,9,3\r\n,,,\r\n3,9,9,0", "column=z"},
         {"t;a;b\n0,5;7;1,0\n1;7;3\n3;7;0\n", "column=3 method=linear"},
+        {"Rate,100\nt,y\n0.5,1\n1,3\n3,0\n", ""},
         {"# a remark\nt\ty\n0.5\t1\n1\t3\n3\t0\n", ""}};
     for (int i = 0; i < SL_COUNT(files); i++)
         CHECK_NEAR(value_of(solved(with_signal(files[i][0], files[i][1]), "bdf", 0), "x"), 0.5 + 1 + 3, 1e-8);
@@ -98,6 +99,8 @@ TEST(signals_come_from_csv_files_as_people_save_them) {
                                {"0,1\n0,2\n", "", "road.csv:2:1: the first column must rise"},
                                {"t,y\n0,1\n1,2\n", "column=z", "no column with the heading 'z'"},
                                {"t,y\n0,1\n", "", "two rows"},
+                               {"t,y\nn/a,5\n1,2\n2,3\n", "", "road.csv:2:1: expected a number, not 'n/a'"},
+                               {"t,y\n,5\n1,2\n2,3\n", "column=y", "road.csv:2:1: expected a number, not ''"},
                                {"0,1\n1,2\n", "method=best", "method=linear"}};
     for (int i = 0; i < SL_COUNT(faults); i++)
         CHECK_HAS(refusal_of("t.mech", sl_format(arena, "table f %s %s\nx'=f(t)",

@@ -40,7 +40,8 @@ TEST(gates_have_their_truth_tables) {
                     SL_EVAL_INTERPRETED);
         for (int k = 0; k < 4; k++) {
             sl_solver_advance(solver, k + 0.5, NULL);
-            CHECK(value_of(solver, "y") == tables[i / 2][1][k] - '0', "%s is wrong in row %d", tables[i / 2][0], k);
+            const int expected = tables[i / 2][1][k] - '0';
+            CHECK(value_of(solver, "y") == expected, "%s is wrong in row %d", tables[i / 2][0], k);
         }
     }
 }

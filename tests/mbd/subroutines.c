@@ -39,7 +39,7 @@ TEST(four_ways_agree_with_the_closed_form_under_the_six_steppers) {
     compile("filter", sl_embedded("examples/filter/filter.c"));
     example("filter.py");
     example("filter_sub.m");
-    double first[6];
+    double first[6] = {0};
     for (int way = 0; way < SL_COUNT(ways); way++) {
         if (!can_run(ways[way])) continue;
         const sl_system *system = trusted(example(ways[way]));
