@@ -125,6 +125,12 @@ static void add_used_abbreviations(sl_arena *arena, const sl_abbreviations *part
     }
 }
 
+static bool is_gate(const sl_model *model, sl_node node) {
+    SL_EACH (gate, model->gate_values)
+        if (*gate == node) return true;
+    return false;
+}
+
 sl_shown_formulas sl_show_equations(sl_arena *arena, sl_model *model) {
     model->keeps_accelerations = true;
     describer d = {.model = model, .builder = sl_derive_rows(model)};
@@ -135,7 +141,7 @@ sl_shown_formulas sl_show_equations(sl_arena *arena, sl_model *model) {
 
     sl_shown_formulas all = {0};
     SL_EACH (named, model->named_nodes)
-        if (!sl_depends(model->graph, named->node, SL_MOVES))
+        if (!sl_depends(model->graph, named->node, SL_MOVES) && !is_gate(model, named->node))
             SL_PUSH(arena, all,
                     (sl_shown_formula){SL_SHOWN_PARAMETER, copy(arena, named->name), NULL,
                                        sl_format(arena, "%.12g", sl_at(model->graph, named->node).value)});

@@ -71,3 +71,8 @@ TEST(switches_and_rough_tables_are_listed) {
     CHECK_HAS(out, "noisy: 7 knots, linear; rough");
     CHECK_HAS(out, "smooth: 50 knots, linear\n");
 }
+
+TEST(gates_are_not_listed_as_parameters) {
+    const json_t *parameters = json_object_get(formulas_of("relay"), "parameters");
+    CU_ASSERT(json_object_get(parameters, "supply") && !json_object_get(parameters, "low"));
+}
