@@ -110,7 +110,7 @@ $(BUILD)/obj/%.o: %.c Makefile | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@$(COMPILE) -c -o $@ $<
 
-$(BUILD)/obj/embedded_files.o: tools/embed.sh $(EMBEDDED) problems/models problems/awkward | $(AFTER_SETUP)
+$(BUILD)/obj/embedded_files.o: Makefile tools/embed.sh $(EMBEDDED) problems/models problems/awkward | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@tools/embed.sh $(EMBEDDED) > $(@:.o=.c)
 	@$(COMPILE) -Wno-overlength-strings -c -o $@ $(@:.o=.c)

@@ -72,7 +72,8 @@ void sl_write_controls(sl_report *report) {
     write_table(report, sl_where(report->controls, "study", "subroutines"), false);
     SL_HTML(report, "<h3>What kinks and noise cost</h3>\n<p>The same filter on other inputs. Steps land on every kink "
                     "and knot, so that none is missed, and the stepper starts afresh there. "
-                    "That costs bdf most, since it goes back to order 1. Noise adds the steps that follow the wiggles. "
+                    "So even a smooth spline costs some steps for each knot, and most under bdf, which goes back to "
+                    "order 1. Noise adds the steps that follow the wiggles. "
                     "<code>stifflab inspect</code> lists a model's switches and tables.</p>\n");
     write_table(report, sl_where(report->controls, "study", "inputs"), false);
     SL_HTML(report, "<h3>Sorted against event-driven logic</h3>\n<p>100 ticks of a clock, which drives a share of the "

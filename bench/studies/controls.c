@@ -27,9 +27,12 @@ static void enter(sl_arena *arena, entrants *all, entrant e, sl_system *system, 
 
 static void run_once(sl_arena *arena, entrant *e) {
     sl_error error;
+    const double end = sl_system_end_time(e->solver->stage.system);
+    sl_solver_reset(e->solver);
+    sl_solver_advance(e->solver, end, NULL); /* Warms the caches, which the entrant before has emptied. */
     sl_solver_reset(e->solver);
     const double start = sl_clock();
-    if (sl_solver_advance(e->solver, sl_system_end_time(e->solver->stage.system), &error) == SL_OK)
+    if (sl_solver_advance(e->solver, end, &error) == SL_OK)
         SL_PUSH(arena, e->seconds, sl_clock() - start);
     else
         e->status = sl_format(arena, "%s", error.message);

@@ -1,5 +1,6 @@
 /* The studies against theory. Nothing here depends on how long a run takes, beyond its finishing. */
 #include "bench/report/report.h"
+#include "bench/study.h"
 #include "tests/testing.h"
 
 static sl_rows saved(const char *name) {
@@ -84,4 +85,12 @@ TEST(the_published_run_still_opens) {
         shell("PATH=.. stifflab report '%s/results/published' -o published", realpath(".", SL_NEW(arena, char, 4096)));
     CU_ASSERT_EQUAL(run.status, 0);
     CHECK_HAS(run.out, "times as fast as GSL's");
+}
+
+TEST(every_entrant_of_the_controls_study_runs) {
+    sl_bench bench = {.arena = arena, .request = &(sl_bench_request){.quick = true}};
+    sl_study_controls(&bench);
+    const sl_rows rows = sl_table_rows(bench.tables.at[0]);
+    CU_ASSERT_EQUAL(sl_where(rows, "row", "C library").count, 2);
+    SL_EACH (row, rows) CU_ASSERT_STRING_EQUAL(sl_cell(*row, "status"), "ok");
 }
