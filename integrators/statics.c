@@ -137,12 +137,13 @@ static double try_step(sl_stage *stage, double t, const double *x, bool stays_do
 
 static sl_status settle(sl_stage *stage, double t, double *x, bool stays_downhill) {
     work *w = stage->data;
+    const double longest = sl_max(1e12, w->h); /* A finite h keeps the matrix regular where equilibria form a line. */
     SL_TRY(linearise(stage, t, x));
     for (int tries = 0; tries < MOST_TRIES && worst_imbalance(stage, false).share > balanced; tries++) {
         const double missed = try_step(stage, t, x, stays_downhill);
         /* Constraints and algebraic equations are met by Newton's steps, however short h is. */
         const bool is_taken = missed < 0.4 || (w->h <= 1e-9 && isfinite(missed));
-        w->h = sl_max(1e-9, sl_min(w->h * (!is_taken ? 0.25 : missed < 0.1 ? 4 : 1.2), 1e12));
+        w->h = sl_max(1e-9, sl_min(w->h * (!is_taken ? 0.25 : missed < 0.1 ? 4 : 1.2), longest));
         if (!is_taken) continue;
         sl_copy(stage->n, x, w->trial);
         SL_TRY(linearise(stage, t, x));
@@ -152,17 +153,18 @@ static sl_status settle(sl_stage *stage, double t, double *x, bool stays_downhil
 }
 
 /* If there is no way downhill, an unstable equilibrium will do: from where that search ended, or else from the start.
- */
+ * Last comes plain Newton, for a root with no slope, as that of a cubic spring. */
 static sl_status find_equilibrium(sl_stage *stage, double t, double *x) {
     work *w = stage->data;
     sl_copy(stage->n, w->start, x);
     sl_status status = settle(stage, t, x, true);
     const sl_trouble trouble = stage->trouble;
-    for (int attempt = 0; attempt < 2 && status != SL_OK; attempt++) {
+    for (int attempt = 0; attempt < 3 && status != SL_OK; attempt++) {
         if (attempt == 1) sl_copy(stage->n, x, w->start);
-        w->h = 1e9;
+        w->h = attempt < 2 ? 1e9 : 1e150;
         status = settle(stage, t, x, false);
     }
+    w->h = sl_min(w->h, 1e12);
     const imbalance loose = worst_imbalance(stage, true);
     if (status == SL_OK && loose.share <= nearly_balanced) return SL_OK;
     sl_copy(stage->n, x, w->start);

@@ -230,3 +230,10 @@ TEST(a_sensor_returns_to_the_next_command_and_sets_the_print_interval) {
     CHECK_HAS(shell("stifflab run rows.xml | cut -d, -f1 | cut -c-4 | tr '\\n' ' '").out,
               "t 0 0.1 0.2 0.25 0.75 1 1 1.5 ");
 }
+
+TEST(a_root_without_a_slope_is_found_and_a_rate_that_only_fades_is_not) {
+    CHECK_NEAR(value_of(run(DIFF(1, "ic='1' expr='-DIF(1)**3'"), STATIC), "DIF(1)"), 0, 1e-12);
+    CHECK_NEAR(value_of(run(DIFF(1, "ic='1' expr='(2-DIF(1))*ABS(2-DIF(1))'"), STATIC), "DIF(1)"), 2, 1e-11);
+    CHECK_HAS(failure(DIFF(1, "ic='1' expr='EXP(-DIF(1))'"), STATIC), "no equilibrium");
+    CHECK_HAS(failure(DIFF(1, "ic='1' expr='1/(1+DIF(1))'"), STATIC), "no equilibrium");
+}
