@@ -16,6 +16,7 @@ typedef struct {
     sl_item column; /* As the user names it. */
     int number;     /* Its place in a row, from 0; or -1 until a heading gives it. */
     cell doubtful;  /* The start of the last heading, if that could as well be a damaged row of numbers. */
+    int headings;   /* How many the last row of them has. */
     sl_samples samples;
 } table_reader;
 
@@ -44,8 +45,18 @@ static bool read_number(const table_reader *t, cell c, double *value) {
     return sl_parse_number(t->separator == ',' ? c.text : sl_replace(t->reader->arena, c.text, ",", "."), value);
 }
 
+/* Up to the last one that is not empty. */
+static int count_cells(const table_reader *t, const char *at) {
+    int count = 0;
+    for (int k = 1; *at && *at != '\n'; k++)
+        if (take_cell(t, &at).text[0]) count = k;
+    return count;
+}
+
 static void read_heading(table_reader *t, const char *at, cell first) {
     double value = 0;
+    t->headings = count_cells(t, at);
+
     t->doubtful = (cell){0};
     for (int k = 0; *at && *at != '\n'; k++) {
         const cell c = take_cell(t, &at);
@@ -72,6 +83,10 @@ static void read_row(table_reader *t, const char *line) {
         sl_refuse(arena, t->doubtful.place, "expected a number, not '%s'. If this row is a heading, put # before it",
                   t->doubtful.text);
 
+    if (t->separator == ',' && t->headings > 1 && count_cells(t, line) > t->headings)
+        sl_refuse(arena, first.place,
+                  "this row has %d cells under %d headings. With decimal commas, part the cells by semicolons",
+                  count_cells(t, line), t->headings);
     if (t->number < 0)
         sl_refuse(arena, t->column.place, "%s has no column with the heading '%s'", t->file->name,
                   t->column.value.text);

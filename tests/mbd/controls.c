@@ -99,6 +99,7 @@ TEST(signals_come_from_csv_files_as_people_save_them) {
                                {"0,1\n0,2\n", "", "road.csv:2:1: the first column must rise"},
                                {"t,y\n0,1\n1,2\n", "column=z", "no column with the heading 'z'"},
                                {"t,y\n0,1\n", "", "two rows"},
+                               {"t,y\n0,1\n1,2,5\n", "", "road.csv:3:1: this row has 3 cells under 2 headings"},
                                {"t,y\nn/a,5\n1,2\n2,3\n", "", "road.csv:2:1: expected a number, not 'n/a'"},
                                {"t,y\n,5\n1,2\n2,3\n", "column=y", "road.csv:2:1: expected a number, not ''"},
                                {"0,1\n1,2\n", "method=best", "method=linear"}};
