@@ -48,7 +48,7 @@ SPECIALISED := include/stifflab.h $(addprefix support/,arena.h dispatch.h error.
                $(shell grep -l '\.source =' integrators/steppers/*.c)
 # What exported code is pasted from; see analysis/export/methods.c.
 PASTED := $(addprefix integrators/,newton.c rotation.c system.c linear/plan.c radau/fixed_step.c real_time/* steppers/* views/*) \
-          model/graph/locate.h analysis/export/runtime/*
+          model/graph/exp.h model/graph/locate.h analysis/export/runtime/*
 EMBEDDED := $(sort $(wildcard $(SPECIALISED) $(PASTED) problems/*.csv problems/models/* problems/awkward/* bench/report/*.css native/subroutines/bridge.* \
                                 examples/filter/*.[cm] examples/filter/*.py examples/filter/*.xml include/stifflab_usersub.h \
                                 include/stifflab_stepper.h))

@@ -214,7 +214,8 @@ typedef struct {
     /* Optional: encloses SL_TIME_ROOTS or SL_FORCINGS over a span of time. */
     void (*bound)(void *instance, sl_function function, sl_interval time, sl_interval *out);
     /* Optional: adds C for the inline function  bool sl_written_model(sl_function, t, x, parameters, out),  which does
-     * what `evaluate` does for the listed functions and is false for the others. False if they are too long. */
+     * what `evaluate` does for the listed functions and is false for the others; and for sl_written_rates4, which
+     * stands in for `evaluate4` in the same way. False if they are too long. */
     bool (*write)(const sl_system *system, const sl_function *functions, int count, sl_text *code);
     /* Optional: makes now whatever machine code `evaluate` would make as a run goes on. */
     void (*make_code)(const sl_system *system);

@@ -203,8 +203,9 @@ SL_INLINE sl_status sl_rates4(sl_workspace *workspace, int count, const sl_doubl
     sl_double4 time = workspace->origin + *t;
     if (!SL_USUALLY(workspace->direction * (time[count - 1] - workspace->end) <= 0)) /* The last is the latest. */
         for (int k = 0; k < count; k++) time[k] = sl_model_time(workspace, (*t)[k]);
-    if (methods->evaluate4 && workspace->dropped_count == 0 &&
-        methods->evaluate4(workspace->instance, SL_RATES, count, &time, x, out)) {
+    if (workspace->dropped_count == 0 &&
+        (SL_KNOWN(sl_written_rates4(&time, x, workspace->parameters, out), false) ||
+         (methods->evaluate4 && methods->evaluate4(workspace->instance, SL_RATES, count, &time, x, out)))) {
         sl_double4 sums = {-0.0, -0.0, -0.0, -0.0}; /* Adding to -0.0 costs no operation. */
         for (int i = 0; i < sl_unknowns(workspace); i++) sums += out[i];
         double sum = -0.0;

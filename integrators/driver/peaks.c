@@ -34,13 +34,22 @@ static const double pole_clearance = 100, way_to_pole = 0.99;
 
 static int count_of(const sl_driver *driver) { return driver->workspace.system->sharpness.count; }
 
+/* The lists are filled up to this length with humps that stand still. */
+static int in_fours(int count) { return (count + 3) / 4 * 4; }
+
 void sl_open_peaks(sl_driver *driver) {
     sl_workspace *workspace = &driver->workspace;
     sl_peaks *peaks = &driver->peaks;
     sl_add_state(driver, SL_FIELDS_UP_TO(*peaks, start));
     if (count_of(driver) == 0) return;
     double **lists[] = {&peaks->start, &peaks->end, &peaks->slopes, &peaks->middle, &peaks->probe};
-    for (int i = 0; i < SL_COUNT(lists); i++) *lists[i] = sl_new_numbers(workspace, count_of(driver));
+    for (int i = 0; i < SL_COUNT(lists); i++) *lists[i] = sl_new_numbers(workspace, in_fours(count_of(driver)));
+    peaks->units = SL_NEW(workspace->arena, double, in_fours(count_of(driver)));
+    for (int k = 0; k < in_fours(count_of(driver)); k++) {
+        const sl_sharpness kind = k < count_of(driver) ? workspace->system->sharpness.at[k] : SL_HUMP;
+        peaks->units[k] = kind == SL_HUMP;
+        peaks->has_waves |= kind == SL_WAVE;
+    }
     peaks->samples = SL_NEW(workspace->arena, sl_double4, PARTS / 4L * count_of(driver));
     peaks->near_ends = SL_NEW(workspace->arena, double, 2L * count_of(driver));
     peaks->x = sl_new_vector(workspace);
@@ -148,10 +157,9 @@ static double floor_of(sl_sharpness sharpness) {
     return sharpness == SL_DIVISOR ? -INFINITY : height(sharpness, sharpness == SL_HUMP ? underflow : ramp_flat);
 }
 
-/* `sag` is how far the argument is expected to be from its chord in the middle. */
-static bool is_resolved(sl_sharpness sharpness, double a, double b, double sag) {
-    const double unit = sharpness == SL_HUMP ? 1 : sl_min(fabs(a), fabs(b));
-    return fabs(b - a) < resolved_change * unit && sag < resolved_sag * unit;
+SL_INLINE bool is_resolved(double own_unit, double a, double b, double sag) {
+    const double distance = sl_min(fabs(a), fabs(b)), unit = own_unit > 0 ? own_unit : distance;
+    return (fabs(b - a) < resolved_change * unit) & (sag < resolved_sag * unit);
 }
 
 static bool may_hide_peak(sl_sharpness sharpness, double a, double b, double sag) {
@@ -227,38 +235,59 @@ __attribute__((noinline)) static double share_for_peak(step *s, int k, sl_sharpn
     return is_pole ? way_to_pole * top.share : top.share;
 }
 
-double sl_find_peak(sl_driver *driver, double h, const double *x) {
-    const sl_workspace *workspace = &driver->workspace;
+/* How far argument k is expected to be from its chord in the middle of the step, from its slope over the step before.
+ */
+SL_INLINE double sag_of(const sl_peaks *peaks, int k, double h, double last_h) {
+    return fabs(h / (4 * (h + last_h)) * (peaks->end[k] - peaks->start[k] - h * peaks->slopes[k]));
+}
+
+__attribute__((noinline)) static double share_for_all(sl_driver *driver, double h, const double *x) {
     sl_peaks *peaks = &driver->peaks;
     step s = {.driver = driver, .h = h, .x = x};
-    if (!peaks->knows_start) sl_evaluate(workspace, SL_SHARP_ARGUMENTS, driver->run.t, workspace->x_new, peaks->start);
-    peaks->knows_start = true;
-    sl_evaluate(workspace, SL_SHARP_ARGUMENTS, driver->run.t + h, x, peaks->end);
     const double *middle = peaks->knows_slopes ? NULL : arguments_at(&s, 0.5, peaks->middle);
-    const double bow = h / (4 * (h + workspace->h)), per_time = 1 / h;
-    const int count = count_of(driver);
-    const sl_sharpness *kinds = workspace->system->sharpness.at;
-    double *start = peaks->start, *slopes = peaks->slopes;
-    const double *end = peaks->end;
+    const sl_sharpness *kinds = driver->workspace.system->sharpness.at;
     double share = 1, turn = 0;
-    peaks->changes_sign = false;
-    for (int k = 0; k < count; k++) {
-        const double a = start[k], b = end[k];
-        const double sag = fabs(middle ? middle[k] - (a + b) / 2 : bow * (b - a - h * slopes[k]));
+    for (int k = 0; k < count_of(driver); k++) {
+        const double a = peaks->start[k], b = peaks->end[k];
+        const double sag = middle ? fabs(middle[k] - (a + b) / 2) : sag_of(peaks, k, h, driver->workspace.h);
         if (kinds[k] == SL_WAVE) {
             turn = sl_max(sl_max(fabs(b - a), 2 * sag), turn);
-        } else if (!SL_USUALLY(is_resolved(kinds[k], a, b, sag))) {
+        } else if (!SL_USUALLY(is_resolved(peaks->units[k], a, b, sag))) {
             peaks->changes_sign |= kinds[k] == SL_DIVISOR && a * b < 0;
             if (may_hide_peak(kinds[k], a, b, sag)) share = sl_min(share, share_for_peak(&s, k, kinds[k]));
         }
     }
     if (turn > most_turn) share = sl_min(share, aimed_turn / turn);
+    if (share == 1) peaks->longest = turn > 0 ? fabs(h) * aimed_turn / turn : 0;
+    return share;
+}
+
+/* Most steps resolve every argument. The loops that find that out have no branches, and so use the vector unit. */
+SL_VECTORISED_NARROWLY static double find_peak(sl_driver *driver, double h, const double *x) {
+    sl_peaks *peaks = &driver->peaks;
+    const int count = in_fours(count_of(driver));
+    const double last_h = driver->workspace.h, per_time = 1 / h;
+    int64_t unresolved = peaks->has_waves || !peaks->knows_slopes;
+    if (!unresolved)
+        for (int k = 0; k < count; k++)
+            unresolved |= !is_resolved(peaks->units[k], peaks->start[k], peaks->end[k], sag_of(peaks, k, h, last_h));
+    const double share = unresolved ? share_for_all(driver, h, x) : 1;
     if (share < 1) return share;
+    SL_INDEPENDENT
     for (int k = 0; k < count; k++) {
-        slopes[k] = (end[k] - start[k]) * per_time;
-        start[k] = end[k];
+        peaks->slopes[k] = (peaks->end[k] - peaks->start[k]) * per_time;
+        peaks->start[k] = peaks->end[k];
     }
     peaks->knows_slopes = true;
-    peaks->longest = turn > 0 ? fabs(h) * aimed_turn / turn : 0;
     return 1;
+}
+
+double sl_find_peak(sl_driver *driver, double h, const double *x) {
+    const sl_workspace *workspace = &driver->workspace;
+    sl_peaks *peaks = &driver->peaks;
+    if (!peaks->knows_start) sl_evaluate(workspace, SL_SHARP_ARGUMENTS, driver->run.t, workspace->x_new, peaks->start);
+    peaks->knows_start = true;
+    peaks->changes_sign = false;
+    sl_evaluate(workspace, SL_SHARP_ARGUMENTS, driver->run.t + h, x, peaks->end);
+    return find_peak(driver, h, x);
 }

@@ -13,6 +13,8 @@ typedef struct {
     double *start, *end; /* The arguments at the ends of the step. */
     double *slopes;      /* Their mean rates over the step before. */
     double *middle, *near_ends, *probe, *x;
+    double *units; /* 1 for a hump; 0 for an argument that is measured by its distance from zero. */
+    bool has_waves;
     sl_double4 *samples, *x4; /* Four points of the step stand in the lanes. */
 } sl_peaks;
 

@@ -15,7 +15,7 @@ SL_INLINE sl_interval sl_enclose_quickly(sl_op op, sl_interval a, sl_interval b,
     if (op == SL_ADD) return (sl_interval){a.low + b.low, a.high + b.high};
     if (op == SL_SUB) return (sl_interval){a.low - b.high, a.high - b.low};
     if (op == SL_NEG) return (sl_interval){-a.high, -a.low};
-    if (op == SL_EXP) return (sl_interval){exp(a.low), exp(a.high)};
+    if (op == SL_EXP) return (sl_interval){sl_exp(a.low), sl_exp(a.high)};
     const double ll = a.low * b.low, lh = a.low * b.high, hl = a.high * b.low, hh = a.high * b.high;
     if (op != SL_MUL || isnan((ll + lh) + (hl + hh))) return sl_point(NAN);
     if (same) return (sl_interval){lh > 0 ? sl_min(ll, hh) : 0, sl_max(ll, hh)};

@@ -1,7 +1,6 @@
 /* Finding a place in a table, which is the count of its rising knots and then the knots. Compiled and exported models
  * get this text too. */
-#ifndef SL_LOCATE_H
-#define SL_LOCATE_H
+#pragma once
 #include <math.h>
 
 /* How many knots lie at or below x. Knots that are evenly spaced are found at the first guess. */
@@ -29,4 +28,3 @@ static inline double sl_locate(double x, const double *table) {
                                              : whole + (x - table[k]) / (table[k + 1] - table[k]);
     return place > most ? most : place;
 }
-#endif

@@ -1,6 +1,7 @@
 #include "model/graph/native.h"
 
 #include "model/graph/products.h"
+#include "support/dispatch.h"
 #include <math.h>
 
 enum { INPUTS, OUTPUTS, PARAMETERS = SL_CALLEES_ARRAY, TIME };
@@ -89,32 +90,53 @@ bool sl_waits_for_divider(const sl_tape *tape) {
     return divisions >= FEWEST_DIVISIONS && OPERATIONS_PER_DIVISION * divisions > tape->length;
 }
 
-/* Lists the operations i and i + 1 together, if they are divisions or roots that do not wait for each other. */
-static bool list_two(lister *l, const sl_statements *statements, int i) {
-    const sl_tape_statement *two = &statements->at[i];
-    const int result = l->tape->first_result + i, last = sl_arity(two->op) - 1;
-    if (!is_division(two->op) || two[1].op != two->op || two[1].operands[0] == result ||
-        two[1].operands[last] == result)
-        return false;
+static void list_two_divisions(lister *l, const sl_tape_statement *two, sl_value *results) {
     sl_value operands[2][2] = {{0}};
-    for (int k = 0; k <= last; k++)
+    for (int k = 0; k < sl_arity(two->op); k++)
         for (int j = 0; j < 2; j++) operands[k][j] = value_of(l, two[j].operands[k]);
-    sl_list_twice(&l->listing, two->op == SL_DIV ? SL_DO_DIV : SL_DO_SQRT, operands[0], operands[1],
-                  l->values + result);
-    return true;
+    sl_list_twice(&l->listing, two->op == SL_DIV ? SL_DO_DIV : SL_DO_SQRT, operands[0], operands[1], results);
 }
 
-/* The natural order needs the fewest registers. In the tape's own, operations of one kind stand side by side. */
+SL_VECTORISED_NARROWLY static void exponentials(double *numbers, int count) {
+    for (int i = 0; i < count; i += 4) sl_exp4((sl_double4 *)(numbers + i));
+}
+
+static void list_exponentials(lister *l, const sl_tape_statement *all, int count, sl_value *results) {
+    for (int k = 0; k < count; k++) results[k] = value_of(l, all[k].operands[0]);
+    sl_list_map(&l->listing, exponentials, count, results);
+}
+
+static bool has_exponentials_to_gather(const lister *l) {
+    SL_EACH (run, l->tape->runs)
+        if (run->op == SL_EXP && run->count * l->listing.lanes >= SL_FEWEST_IN_LANES) return true;
+    return false;
+}
+
+/* The natural order needs the fewest registers. In the tape's own, operations of one kind stand side by side, and the
+ * dear ones can be done together. */
 static void list_operations(lister *l, const sl_statements *statements, const bool *is_late, bool late) {
-    const bool pairs = l->listing.lanes == 1 && sl_waits_for_divider(l->tape);
+    enum { MOST_TOGETHER = 64 };
+    const bool pairs = l->listing.lanes == 1 && sl_waits_for_divider(l->tape), gathers = has_exponentials_to_gather(l);
     for (int rank = 0; rank < l->tape->length; rank++) {
-        const int i = pairs ? rank : l->tape->natural_order[rank];
-        if (is_late[i] != late || l->values[l->tape->first_result + i] != NOT_LISTED) continue;
-        if (pairs && i + 1 < l->tape->length && is_late[i + 1] == late && list_two(l, statements, i)) continue;
+        const int i = pairs || gathers ? rank : l->tape->natural_order[rank];
         const sl_tape_statement *a = &statements->at[i];
-        sl_value operands[3] = {0};
-        for (int k = 0; k < sl_arity(a->op); k++) operands[k] = value_of(l, a->operands[k]);
-        l->values[l->tape->first_result + i] = list_operation(l, a->op, operands[0], operands[1], operands[2]);
+        sl_value *result = l->values + l->tape->first_result + i;
+        if (is_late[i] != late || *result != NOT_LISTED) continue;
+        const int most = gathers && a->op == SL_EXP    ? MOST_TOGETHER
+                         : pairs && is_division(a->op) ? 2
+                                                       : 1,
+                  ready = sl_side_by_side(l->tape, statements, i, most);
+        int count = 1;
+        while (count < ready && is_late[i + count] == late) count++;
+        if (a->op == SL_EXP && count * l->listing.lanes >= SL_FEWEST_IN_LANES) {
+            list_exponentials(l, a, count, result);
+        } else if (is_division(a->op) && count == 2) {
+            list_two_divisions(l, a, result);
+        } else {
+            sl_value operands[3] = {0};
+            for (int k = 0; k < sl_arity(a->op); k++) operands[k] = value_of(l, a->operands[k]);
+            *result = list_operation(l, a->op, operands[0], operands[1], operands[2]);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
  * and the parameters p. Constant folding, the tape and the compiled code are all made from this table, so they agree.
  * NaN passes through every one of them that does not discard the argument. */
 #pragma once
+#include "model/graph/exp.h"
 #include "model/graph/locate.h"
 
 // clang-format off
@@ -14,7 +15,7 @@
     X(SCALE, 2, a == 0 ? 0 : a * b) /* A product in which zero wins over NaN. */ \
     X(POW, 2, pow(a, b)) \
     X(SQRT, 1, sqrt(a)) \
-    X(EXP, 1, exp(a)) \
+    X(EXP, 1, sl_exp(a)) \
     X(LOG, 1, log(a)) \
     X(LOG10, 1, log10(a)) \
     X(SIN, 1, sin(a)) \

@@ -18,3 +18,11 @@ sl_statements sl_statements_of(sl_arena *arena, const sl_tape *tape) {
     for (int k = 0; k < tape->output_count; k++) outputs[k] = renumbered(tape, writer, tape->outputs[k]);
     return (sl_statements){all, outputs};
 }
+
+int sl_side_by_side(const sl_tape *tape, const sl_statements *statements, int i, int most) {
+    int count = 1;
+    for (; count < most && i + count < tape->length && statements->at[i + count].op == statements->at[i].op; count++)
+        for (int k = 0; k < sl_arity(statements->at[i].op); k++)
+            if (statements->at[i + count].operands[k] >= tape->first_result + i) return count;
+    return count;
+}

@@ -14,3 +14,9 @@ typedef struct {
 } sl_statements;
 
 sl_statements sl_statements_of(sl_arena *arena, const sl_tape *tape);
+
+/* How many operations from i on, up to `most`, are of one kind and do not wait for each other. */
+int sl_side_by_side(const sl_tape *tape, const sl_statements *statements, int i, int most);
+
+/* Fewer numbers than this are not worth gathering into the lanes of a vector. */
+enum { SL_FEWEST_IN_LANES = 3 };

@@ -136,7 +136,7 @@ static bool write_inline(const sl_system *system, const sl_function *functions, 
     const program *p = system->data;
     long length = 0;
     for (int i = 0; i < count; i++) length += p->tapes[functions[i]].length + p->tapes[functions[i]].output_count;
-    if (length > SL_LONGEST_INLINE || sl_waits_for_divider(&p->tapes[functions[0]])) return false;
+    if (length > SL_LONGEST_INLINE) return false;
     sl_emit_inline(code, &p->registers, p->tapes, functions, count);
     return true;
 }

@@ -57,18 +57,35 @@ sl_value sl_list_choice(sl_listing *listing, sl_condition condition, sl_value a,
     return add(listing, (sl_instruction){SL_DO_CHOOSE, 4, .operands = {a, b, yes, no}, .condition = condition});
 }
 
+/* Puts a value in the next local. `last` is the instruction that filled the one before, or -1. */
+static sl_value put(sl_listing *listing, sl_value value, sl_value last) {
+    return add(listing, (sl_instruction){SL_DO_PUT, last < 0 ? 1 : 2, .operands = {value, last},
+                                         .local = listing->local_count++});
+}
+
+static void take(sl_listing *listing, sl_value call, int first, int count, sl_value *values) {
+    for (int i = 0; i < count; i++)
+        values[i] = add(listing, (sl_instruction){SL_DO_TAKE, 1, .operands = {call}, .local = first + i});
+}
+
 void sl_list_product(sl_listing *listing, const sl_strips *matrix, const sl_value *vector, sl_value *sums) {
     const int first = listing->local_count;
-    sl_value last = 0;
-    for (int k = 0; k < matrix->columns + matrix->rows; k++) {
-        const sl_value value = k < matrix->columns ? vector[k] : sums[k - matrix->columns];
-        last = add(listing, (sl_instruction){SL_DO_PUT, k == 0 ? 1 : 2, .operands = {value, last},
-                                             .local = listing->local_count++});
-    }
+    sl_value last = -1;
+    for (int k = 0; k < matrix->columns; k++) last = put(listing, vector[k], last);
+    for (int i = 0; i < matrix->rows; i++) last = put(listing, sums[i], last);
     last = add(listing, (sl_instruction){SL_DO_PRODUCT, 1, .operands = {last}, .matrix = matrix, .local = first});
-    for (int i = 0; i < matrix->rows; i++)
-        sums[i] =
-            add(listing, (sl_instruction){SL_DO_TAKE, 1, .operands = {last}, .local = first + matrix->columns + i});
+    take(listing, last, first + matrix->columns, matrix->rows, sums);
+}
+
+/* The last value is repeated up to a multiple of four numbers. */
+void sl_list_map(sl_listing *listing, sl_map *map, int count, sl_value *values) {
+    const int first = listing->local_count;
+    sl_value last = -1;
+    for (int i = 0; i < count || i * listing->lanes % 4 != 0; i++)
+        last = put(listing, values[i < count ? i : count - 1], last);
+    last = add(listing, (sl_instruction){SL_DO_MAP, 1, .operands = {last}, .map = map, .local = first,
+                                         .count = listing->local_count - first});
+    take(listing, last, first, count, values);
 }
 
 void sl_list_output(sl_listing *listing, sl_address address, sl_value value) {

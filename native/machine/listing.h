@@ -26,10 +26,11 @@ typedef enum {
     SL_DO_CHOOSE,
     SL_DO_CALL,
     SL_DO_OUTPUT,
-    /* These three make a product on the stack. The first two give no number, and are operands only to keep the order.
-     */
+    /* These have a function of C work on an array on the stack. All but the last give no number, and are operands only
+     * to keep the order. */
     SL_DO_PUT,
     SL_DO_PRODUCT,
+    SL_DO_MAP,
     SL_DO_TAKE
 } sl_opcode;
 
@@ -43,6 +44,7 @@ typedef struct {
 
 /* A function of C that a listing calls. It gets the array SL_CALLEES_ARRAY. */
 typedef double sl_callee(double a, double b, const double *array);
+typedef void sl_map(double *numbers, int count); /* One that replaces each of a multiple of four numbers. */
 enum { SL_CALLEES_ARRAY = 2, SL_ARRAY_COUNT = 4 };
 
 enum { SL_MOST_OPERANDS = 4 };
@@ -58,8 +60,12 @@ typedef struct {
             sl_value replaced; /* By an output: the input at the same address, or -1. */
         };
         struct {
-            const sl_strips *matrix;
+            union {
+                const sl_strips *matrix;
+                sl_map *map;
+            };
             int local; /* The place among the function's locals. */
+            int count; /* Of the locals that are mapped. */
         };
         double literal;
         sl_condition condition;
@@ -74,7 +80,9 @@ typedef struct {
     int local_count;
 } sl_listing;
 
-static inline bool sl_is_call(sl_opcode opcode) { return opcode == SL_DO_CALL || opcode == SL_DO_PRODUCT; }
+static inline bool sl_is_call(sl_opcode opcode) {
+    return opcode == SL_DO_CALL || opcode == SL_DO_PRODUCT || opcode == SL_DO_MAP;
+}
 
 sl_value sl_list_input(sl_listing *listing, sl_address address);
 sl_value sl_list_shared_input(sl_listing *listing, sl_address address); /* One number for all lanes. */
@@ -92,6 +100,9 @@ sl_value sl_list_choice(sl_listing *listing, sl_condition condition, sl_value a,
 
 /* Replaces each of `sums` as sl_subtract_product does. The matrix must last as long as the code. */
 void sl_list_product(sl_listing *listing, const sl_strips *matrix, const sl_value *vector, sl_value *sums);
+
+/* Replaces each of `values` with one call for them all. */
+void sl_list_map(sl_listing *listing, sl_map *map, int count, sl_value *values);
 
 /* An address takes one output at most. If it has an input too, the second form must say which. */
 void sl_list_output(sl_listing *listing, sl_address address, sl_value value);

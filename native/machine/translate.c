@@ -277,6 +277,13 @@ static void call_product(translator *t, const sl_instruction *instruction) {
     call_function(t, (uintptr_t)sl_subtract_product);
 }
 
+static void call_map(translator *t, const sl_instruction *instruction) {
+    spill_all(t);
+    sl_x86_point_at(&t->x, SL_RDI, local_of(t, instruction).offset);
+    sl_x86_set(&t->x, SL_RSI, (uint64_t)instruction->count * t->x.lanes);
+    call_function(t, (uintptr_t)instruction->map);
+}
+
 /* ---- AddressSanitizer cannot see into machine code, so under it a function first has its arrays checked ---- */
 
 #ifdef __SANITIZE_ADDRESS__
@@ -367,6 +374,7 @@ static void add_body(translator *t, const sl_listing *listing, const sl_ints *or
         case SL_DO_OUTPUT: output(t, &t->instructions[value]); break;
         case SL_DO_PUT: put(t, &t->instructions[value]); break;
         case SL_DO_PRODUCT: call_product(t, &t->instructions[value]); break;
+        case SL_DO_MAP: call_map(t, &t->instructions[value]); break;
         case SL_DO_TAKE: t->values[value].home = local_of(t, &t->instructions[value]); break;
         default: compute(t, value);
         }

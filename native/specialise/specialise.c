@@ -39,22 +39,28 @@ typedef struct {
     sl_strings included;
 } unit;
 
-/* Adds one of the library's files, with those that it includes in their places. */
-static void include(unit *u, const char *name) {
+static void include(unit *u, const char *name);
+
+/* Adds C, with the library's files that it includes in their places. */
+static void add_source(unit *u, const char *line) {
     static const char directive[] = "#include \"";
+    for (long length = 0; *line; line += length) {
+        length = (long)strcspn(line, "\n") + 1;
+        if (sl_starts_with(line, directive))
+            include(u, sl_substring(u->code.arena, line + strlen(directive), length - (long)strlen(directive) - 2));
+        else if (!sl_starts_with(line, "#pragma once") && !sl_starts_with(line, "#include <gsl/"))
+            sl_text_append(&u->code, line, length);
+    }
+}
+
+static void include(unit *u, const char *name) {
     sl_arena *arena = u->code.arena;
     SL_EACH (done, u->included)
         if (strcmp(*done, name) == 0) return;
     SL_PUSH(arena, u->included, name);
-    const char *line = sl_embedded(strchr(name, '/') ? name : sl_format(arena, "include/%s", name));
-    if (!line) sl_throw(arena, SL_FAILED, "the library lacks its source %s", name);
-    for (long length = 0; *line; line += length) {
-        length = (long)strcspn(line, "\n") + 1;
-        if (sl_starts_with(line, directive))
-            include(u, sl_substring(arena, line + strlen(directive), length - (long)strlen(directive) - 2));
-        else if (!sl_starts_with(line, "#pragma once") && !sl_starts_with(line, "#include <gsl/"))
-            sl_text_append(&u->code, line, length);
-    }
+    const char *source = sl_embedded(strchr(name, '/') ? name : sl_format(arena, "include/%s", name));
+    if (!source) sl_throw(arena, SL_FAILED, "the library lacks its source %s", name);
+    add_source(u, source);
 }
 
 static void write_constants(sl_text *code, const sl_workspace *workspace) {
@@ -91,9 +97,11 @@ static const char *source_for(sl_arena *arena, const sl_driver *driver) {
 
     const sl_function wanted[] = {workspace->rates, workspace->jacobian, SL_TIME_RATES};
     const int count = driver->stepper->view == SL_ODE ? 1 : SL_COUNT(wanted);
+    sl_text model = sl_text_new(arena);
     if (!workspace->system->methods->write ||
-        !workspace->system->methods->write(workspace->system, wanted, count, &u.code))
-        sl_text_add(&u.code, "#define sl_written_model(...) false\n");
+        !workspace->system->methods->write(workspace->system, wanted, count, &model))
+        sl_text_add(&model, "#define sl_written_model(...) false\n#define sl_written_rates4(...) false\n");
+    add_source(&u, model.chars);
     sl_write_matrices(&u.code, workspace);
 
     include(&u, "integrators/views/implicit.c");
