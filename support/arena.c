@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONG_LIST_BYTES = 4 << 20 };
+
 /* The head of every allocation. An arena's blocks form a ring. */
 typedef struct block {
     alignas(max_align_t) struct block *older;
@@ -170,7 +172,8 @@ void *sl_alloc(sl_arena *arena, long count, size_t size) {
 
 void *sl_reserve(sl_arena *arena, void *items, long count, int *capacity, size_t size) {
     if (items && count <= *capacity) return items;
-    const long wanted = count + count / 2 + 3;
+    /* The spare room is filled with zeros, which is dear in a long list; and the system moves that without copying. */
+    const long spare = count * size < LONG_LIST_BYTES ? count / 2 + 3 : count / 8, wanted = count + spare;
     if (wanted > INT_MAX) sl_out_of_memory(arena);
     if (items) {
         block *item = realloc((block *)items - 1, sizeof *item + (size_t)wanted * size);

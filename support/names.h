@@ -6,6 +6,7 @@
 typedef struct {
     const char *name;
     int number;
+    uint32_t hash; /* It spares a look at most names that differ. */
 } sl_name_entry;
 
 typedef struct {

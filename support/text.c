@@ -111,8 +111,6 @@ bool sl_starts_with(const char *string, const char *head) {
     return true;
 }
 
-bool sl_same(const char *a, const char *b) { return sl_starts_with(a, b) && a[strlen(b)] == '\0'; }
-
 bool sl_ends_with(const char *string, const char *tail) {
     return strlen(string) >= strlen(tail) && sl_same(string + strlen(string) - strlen(tail), tail);
 }

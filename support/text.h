@@ -41,7 +41,11 @@ static inline char sl_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - '
 static inline bool sl_is_letter(char c) { return (sl_lower(c) >= 'a' && sl_lower(c) <= 'z') || c == '_'; }
 
 /* These three ignore letter case. */
-bool sl_same(const char *a, const char *b);
+static inline bool sl_same(const char *a, const char *b) {
+    for (; sl_lower(*a) == sl_lower(*b); a++, b++)
+        if (!*a) return true;
+    return false;
+}
 bool sl_starts_with(const char *string, const char *head);
 bool sl_ends_with(const char *string, const char *tail);
 

@@ -63,19 +63,25 @@ static void declare_expanded(sl_reader *reader, const sl_excerpt *line, const sl
         sl_declare(reader, line);
         return;
     }
-    sl_text text = sl_text_new(reader->arena);
+    sl_text text = {.arena = reader->arena};
     sl_ints origin = {0};
-    for (const char *at = line->text;; at++) {
+    const long length = (long)strlen(line->text) + 1; /* Room for that much is as a rule enough. */
+    text.chars = sl_reserve(reader->arena, NULL, length, &text.capacity, 1);
+    origin.at = sl_reserve(reader->arena, NULL, length, &origin.capacity, sizeof *origin.at);
+    for (const char *at = line->text; at < line->text + length;) {
         const char *start = at;
-        if (*at == '[') {
-            at = closing_bracket(reader, line, start);
-            const sl_digits index = pasted_index(reader, line, start, at, j);
+        const bool is_index = *at == '[';
+        if (is_index) {
+            at = closing_bracket(reader, line, start) + 1;
+            const sl_digits index = pasted_index(reader, line, start, at - 1, j);
             sl_text_append(&text, index.text, (long)strlen(index.text));
         } else {
-            sl_text_append(&text, at, 1);
+            at += strcspn(at, "[");
+            at += !*at;
+            sl_text_append(&text, start, at - start);
         }
-        while (origin.count < text.length) SL_PUSH(reader->arena, origin, line->origin[start - line->text]);
-        if (!*at) break;
+        for (const int *from = line->origin + (start - line->text); origin.count < text.length; from += !is_index)
+            SL_QUICK_PUSH(reader->arena, origin, *from);
     }
     sl_declare(reader, &(sl_excerpt){line->source, text.chars, origin.at});
 }
