@@ -18,10 +18,18 @@ static void add_conditions(const sl_adviser *a, sl_text *text) {
     if (!inputs && system->inputs.count > 0) sl_text_add(text, ", with the inputs held at their defaults");
 }
 
+/* In chaos no later answer can be known, and the span with a reference is all that can be asked for. */
+static bool covers_the_run(const sl_adviser *a) {
+    SL_EACH (k, a->cases)
+        if (k->is_cut_short && k->parting != SL_PARTS_AS_CHAOS) return false;
+    return true;
+}
+
 static void add_result(const sl_adviser *a, sl_text *text) {
     const sl_attempt *run = &a->candidates.at[0].last;
     const sl_solution_pair *reference = &sl_worst_case(a, run)->reference;
-    sl_text_add(text, "It %s the check to %g digits", a->best ? "has passed" : "has NOT passed", a->question.digits);
+    const char *verdict = !a->best ? "has NOT passed" : covers_the_run(a) ? "has passed" : "has passed ONLY A PART of";
+    sl_text_add(text, "It %s the check to %g digits", verdict, a->question.digits);
     if (a->question.watched.count > 0)
         sl_text_add(text, " of %s", sl_first_names(text->arena, a->question.watched, MOST_NAMED));
     add_conditions(a, text);
@@ -36,7 +44,9 @@ static void add_result(const sl_adviser *a, sl_text *text) {
                 reference->solutions[0].attempt.spec, reference->solutions[1].attempt.spec, reference->error);
     bool is_cut_short = false;
     SL_EACH (k, a->cases) is_cut_short |= k->is_cut_short;
-    if (is_cut_short) sl_text_add(text, " No reference was found for later times.");
+    if (is_cut_short)
+        sl_text_add(text, " No reference was found for later times%s.",
+                    covers_the_run(a) ? ", as the motion is chaotic" : "; try a larger budget or an earlier end time");
     if (a->unjudged.count > 0)
         sl_text_add(text, " These values were not held to the digits: %s.",
                     sl_first_names(text->arena, a->unjudged, MOST_NAMED));
@@ -72,5 +82,5 @@ sl_export_accuracy sl_check_accuracy(sl_arena *arena, const sl_system *system, d
         return unchecked(arena, "The budget ran out; give a larger one.");
     sl_text text = sl_text_new(arena);
     add_result(&a, &text);
-    return (sl_export_accuracy){text.chars, a.best != NULL, a.cases.at[0].experiment.names};
+    return (sl_export_accuracy){text.chars, a.best && covers_the_run(&a), a.cases.at[0].experiment.names};
 }

@@ -36,6 +36,15 @@ TEST(only_digits_that_were_asked_for_keep_it_from_being_written) {
     CU_ASSERT_EQUAL(shell(DECAY "--cases absent.csv -o never").status, 2);
 }
 
+/* From t = 0.505 on, y follows the rounding errors of x. */
+TEST(a_check_of_half_the_run_is_no_pass) {
+    scratch_file("half.mech", "init x=1, y=1\nx'=-x\ny'=if(t>0.505)then(1e18*(x-exp(-t)))else(0)-y\n@ total=1");
+    const command_result run = shell("stifflab export half.mech -s rk4 --h 0.01 --digits 2 --budget 5 -o half");
+    CU_ASSERT_EQUAL(run.status, 1);
+    CHECK_HAS(run.err, "ONLY A PART");
+    CU_ASSERT_EQUAL(shell("test -e half").status, 1);
+}
+
 TEST(a_model_at_rest_is_checked_only_once_its_inputs_move_it) {
     scratch_file("idle.mech", "input u=0\nx'=u-x\n@ total=1");
     scratch_file("push.csv", "t,u\n0,3\n1,3\n");
