@@ -4,6 +4,7 @@ typedef double stepper(rate *f, rate *jacobian, double t, double y, double h);
 
 static double square(double t, double y) { return -y * y + 0 * t; }
 static double square_slope(double t, double y) { return -2 * y + 0 * t; }
+static double square_slope_at_one(double t, double y) { return -2 + 0 * t * y; }
 static double decay(double t, double y) { return -3 * y + 0 * t; }
 static double decay_slope(double t, double y) { return -3 + 0 * t * y; }
 
@@ -28,6 +29,8 @@ static void follows_the_slope(void) {
 static void order(void) {
     follows_the_slope();
     mistake(!(miss(0.02) > 6 * miss(0.01)), 0.5, "the step has only order 1: check where the second stage looks");
+    mistake(one_step(square, square_slope, 1, 0.5) != one_step(square, square_slope_at_one, 1, 0.5), 0.5,
+            "the Jacobian is taken away from y: both stages share one d, which is what makes the method cheap");
 }
 
 static void damping(void) {

@@ -16,5 +16,6 @@ double two_stages(rate *f, rate *jacobian, double t, double y, double h) {
  * @wrong 1 - gamma * h => 1 + gamma * h :: blows up
  * @wrong jacobian(t, y); => f(t, y); :: that d has the Jacobian
  * @wrong - 2 * k1 => - k1 :: does not follow the slope
+ * @wrong 2 * k1) / d => 2 * k1) / (1 - gamma * h * jacobian(t, y + h * k1)) :: share one d
  * @wrong y + h * k1 => y :: only order 1
  */
