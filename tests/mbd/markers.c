@@ -199,25 +199,13 @@ TEST(loads_are_read_by_marker_and_by_element) {
 }
 
 TEST(requests_give_columns) {
-    sl_solver *solver = solved(
-        formulated(
-            GROUND GRAVITY BODY(2, "", BALL "w_ic_z='0.5'")
-                MARKER(3, 1, "theta='1.5707963267948966'") "<Post_Request type='MARKER_DISPLACEMENT'" ENDS(
-                    1, 2, 1) "/><Post_Request type='marker_velocity' ref_marker_id='3'" ENDS(2, 2,
-                                                                                             1) "/><Post_Request "
-                                                                                                "type='MARKER_"
-                                                                                                "ACCELERATION"
-                                                                                                "'" ENDS(3, 2,
-                                                                                                         1) "/><"
-                                                                                                            "Post_"
-                                                                                                            "Reques"
-                                                                                                            "t "
-                                                                                                            "id='4'"
-                                                                                                            " expr2"
-                                                                                                            "='VM("
-                                                                                                            "2)'/>",
-            SL_FORMULATION_AUTO),
-        "bdf", 0);
+    const char *bodies = GROUND GRAVITY BODY(2, "", BALL "w_ic_z='0.5'") MARKER(3, 1, "theta='1.5707963267948966'");
+    const char *requests =
+        "<Post_Request id='1' type='MARKER_DISPLACEMENT' i_marker_id='2' j_marker_id='1'/>"
+        "<Post_Request id='2' type='marker_velocity' i_marker_id='2' j_marker_id='1' ref_marker_id='3'/>"
+        "<Post_Request id='3' type='MARKER_ACCELERATION' i_marker_id='2' j_marker_id='1'/>"
+        "<Post_Request id='4' expr2='VM(2)'/>";
+    sl_solver *solver = solved(formulated(sl_format(arena, "%s%s", bodies, requests), SL_FORMULATION_AUTO), "bdf", 0);
     const expectation columns[] = {{"REQ(1).Z", -5},    {"REQ(1).PSI", 0.5},      {"REQ(2).Y", -10},
                                    {"REQ(2).RY", 0.5},  {"REQ(3).Z", -10},        {"REQ(4).2", 10},
                                    {"BODY(2).vz", -10}, {"BODY(2).e3", sin(0.25)}};

@@ -120,14 +120,6 @@ TEST(a_force_may_read_a_reaction_or_an_acceleration) {
         "rodas5", SL_FORMULATION_SYMBOLIC);
 }
 
-static const sl_system *with_commands(const char *elements, const char *commands, sl_formulation how) {
-    const sl_load_options options = {.size = sizeof options, .formulation = how};
-    const char *text = sl_format(arena, "<MultiBodySystem><Model>%s</Model><Command>%s</Command></MultiBodySystem>",
-                                 elements, commands);
-    sl_error error;
-    return sl_own_system(arena, sl_system_from_text("d.xml", text, &options, &error), &error);
-}
-
 TEST(each_analysis_has_its_own_tree) {
     const char *elements =
         HINGED JOINT(1, REVOLUTE, 3, 4) BODY(5, "pos_x='2'", BALL "w_ic_y='9'") MARKER(6, 5, "pos_x='1'")
@@ -137,9 +129,9 @@ TEST(each_analysis_has_its_own_tree) {
         "<Simulate analysis_type='Static'/><Deactivate element_type='BUSH' element_id='1'/>"
         "<Simulate analysis_type='Transient' end_time='1.5'/><Deactivate element_type='JOINT' element_id='1'/>"
         "<Simulate analysis_type='Transient' end_time='2'/>";
-    const sl_system *tree = with_commands(elements, commands, SL_FORMULATION_RECURSIVE);
+    const sl_system *tree = scripted(elements, commands, SL_FORMULATION_RECURSIVE);
     CU_ASSERT(!tree->original && tree->analysis.next->layout.total < tree->analysis.next->analysis.next->layout.total);
-    CHECK_NEAR(largest_difference(solved(with_commands(elements, commands, SL_FORMULATION_SYMBOLIC), "radau", 0),
+    CHECK_NEAR(largest_difference(solved(scripted(elements, commands, SL_FORMULATION_SYMBOLIC), "radau", 0),
                                   solved(tree, "radau", 0)),
                0, 1e-6);
 }
