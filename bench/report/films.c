@@ -67,6 +67,7 @@ void sl_write_cloth_film(sl_report *report) {
             "</div>\n<p class=\"aside\">Verlet takes a step short enough to be stable; the other two take a frame's "
             "length, and damp the motion.%s</p></section>\n",
             report->cloth.count > 0 ? " Below each is the time for half a second of a cloth 1 m wide, and how far its "
-                                      "centre then is from Verlet's."
+                                      "centre then is from Verlet's. Those runs are apart from the film, for which "
+                                      "Verlet's step is shortened to divide a frame."
                                     : "");
 }
