@@ -84,7 +84,6 @@ static sl_advice_options options_given(const sl_arguments *arguments) {
                                        .deadline = sl_positive_given(arguments, "--deadline", 0),
                                        .watched = sl_list_given(arguments, "--watch"),
                                        .steppers = steppers.at,
-                                       .more = sl_peers,
                                        .cases = sl_given(arguments, "--cases")};
     if (options.deadline > 0 && options.frame == 0)
         sl_throw(arguments->arena, SL_INVALID, "--deadline needs --h, the length of a frame");
@@ -102,7 +101,7 @@ static const sl_advice *advice_on(const sl_arguments *arguments, const char *mod
     const double t_end = sl_number_given(arguments, "--t-end", sl_system_end_time(system));
     if (!(t_end > sl_system_start_time(system)))
         sl_throw(arena, SL_INVALID, "%s needs an end time after its start; give one with --t-end", model);
-    sl_advice *advice = sl_advise(system, t_end, options, &error);
+    sl_advice *advice = sl_advise_with_peers(system, t_end, options, &error);
     if (!advice) sl_throw_error(arena, &error);
     sl_arena_defer(arena, free_advice, advice);
     return advice;

@@ -173,15 +173,14 @@ void sl_inspection_free(sl_inspection *inspection);
 /* ---- Advice: which stepper to use, and why. docs/advise.md explains the figures. ---- */
 
 typedef struct {
-    size_t size;                   /* sizeof(sl_advice_options) */
-    double digits;                 /* Of each watched value's largest size; at most 12. 0: 4, or 2 with frames. */
-    double budget;                 /* About how many seconds it may take. 0: 10 for each case, or 15 with frames. */
-    double frame;                  /* Above 0: the advice is for real time, in frames of this length. */
-    double deadline;               /* The seconds that a frame may take. 0: its length. */
-    const char *const *watched;    /* The names of the values to judge. NULL: all. */
-    const char *const *steppers;   /* Those to try, as for sl_solver_new. NULL: the library's own. */
-    const sl_stepper *const *more; /* Leave it NULL. The command hands over its peers here. */
-    int (*interrupt)(void *user);  /* A result other than 0 ends the call with SL_INTERRUPTED. It may be NULL. */
+    size_t size;                  /* sizeof(sl_advice_options) */
+    double digits;                /* Of each watched value's largest size; at most 12. 0: 4, or 2 with frames. */
+    double budget;                /* About how many seconds it may take. 0: 10 for each case, or 15 with frames. */
+    double frame;                 /* Above 0: the advice is for real time, in frames of this length. */
+    double deadline;              /* The seconds that a frame may take. 0: its length. */
+    const char *const *watched;   /* The names of the values to judge. NULL: all. */
+    const char *const *steppers;  /* Those to try, as for sl_solver_new. NULL: the library's own. */
+    int (*interrupt)(void *user); /* A result other than 0 ends the call with SL_INTERRUPTED. It may be NULL. */
     void *user;
     const char *cases; /* NULL, or the path of a table as sl_cases_open takes it. The advice holds for every row. */
 } sl_advice_options;

@@ -10,6 +10,7 @@ typedef struct {
     const sl_system *system;
     double t_end;
     const sl_advice_options *options;
+    const sl_stepper *const *more;
     const sl_real_time *setting;
 } request;
 
@@ -25,7 +26,7 @@ static void take_options(sl_adviser *a, const request *r) {
     a->experiment.interrupt = o->interrupt;
     a->experiment.user = o->user;
     SL_LIST(const sl_stepper *) more = {0};
-    for (int i = 0; o->more && o->more[i]; i++) SL_PUSH(a->arena, more, o->more[i]);
+    for (int i = 0; r->more && r->more[i]; i++) SL_PUSH(a->arena, more, r->more[i]);
     SL_PUSH(a->arena, more, NULL);
     a->experiment.more = more.at;
     a->model = r->system->presentation.origin.model ? r->system->presentation.origin.model : r->system->name;
@@ -210,12 +211,17 @@ static void advise(sl_arena *arena, void *made, const void *context) {
 
 sl_advice *sl_judge_setting(const sl_system *system, double t_end, const sl_advice_options *options,
                             const sl_real_time *setting, sl_error *error) {
-    return sl_make_result(sizeof(result), advise, &(request){system, t_end, options, setting}, error);
+    return sl_make_result(sizeof(result), advise, &(request){system, t_end, options, NULL, setting}, error);
+}
+
+sl_advice *sl_advise_among(const sl_system *system, double t_end, const sl_advice_options *options,
+                           const sl_stepper *const *more, sl_error *error) {
+    return sl_make_result(sizeof(result), advise, &(request){system, t_end, options, more, NULL}, error);
 }
 
 sl_advice *sl_advise(const sl_system *system, double t_end, const sl_advice_options *options, sl_error *error) {
     const sl_advice_options usual = {.size = sizeof usual};
-    return sl_judge_setting(system, t_end, options ? options : &usual, NULL, error);
+    return sl_advise_among(system, t_end, options ? options : &usual, NULL, error);
 }
 
 void sl_advice_free(sl_advice *advice) { sl_free_result(advice); }

@@ -114,6 +114,10 @@ typedef struct {
 /* The work behind a result of sl_advise. */
 const sl_adviser *sl_adviser_of(const sl_advice *advice);
 
+/* As sl_advise, but the options may also name the steppers in `more`, a list that ends with NULL. */
+sl_advice *sl_advise_among(const sl_system *system, double t_end, const sl_advice_options *options,
+                           const sl_stepper *const *more, sl_error *error);
+
 /* As sl_advise for the options' one stepper, but it only judges this setting. The run is the first candidate's last. */
 sl_advice *sl_judge_setting(const sl_system *system, double t_end, const sl_advice_options *options,
                             const sl_real_time *setting, sl_error *error);

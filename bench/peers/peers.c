@@ -1,11 +1,17 @@
 #include "bench/peers/peers.h"
 
+#include "analysis/advise/advise.h"
 #include "native/files.h"
 #include "support/text.h"
 #include <dlfcn.h>
 
 const sl_stepper *const sl_peers[] = {&sl_gsl_msbdf, &sl_gsl_bsimp, &sl_gsl_rk8pd, &sl_cvode,
                                       &sl_ida,       &sl_lsoda,     &sl_radau5,    NULL};
+
+sl_advice *sl_advise_with_peers(const sl_system *system, double t_end, const sl_advice_options *options,
+                                sl_error *error) {
+    return sl_advise_among(system, t_end, options, sl_peers, error);
+}
 
 /* It lies beside the command or, once installed, in lib/stifflab. RTLD_DEEPBIND keeps SUNDIALS to its own KLU, and
  * gives deSolve the module's stand-ins for R. */

@@ -3,6 +3,7 @@
 #pragma once
 #include "bench/peers/module.h"
 #include "bench/peers/mujoco.h"
+#include "stifflab_analysis.h"
 #include "support/arena.h"
 #include <gsl/gsl_odeiv2.h>
 
@@ -10,6 +11,10 @@ extern const sl_stepper sl_gsl_msbdf, sl_gsl_bsimp, sl_gsl_rk8pd, sl_cvode, sl_i
 
 /* Ends with NULL. */
 extern const sl_stepper *const sl_peers[];
+
+/* As sl_advise, but the options may also name peers. */
+sl_advice *sl_advise_with_peers(const sl_system *system, double t_end, const sl_advice_options *options,
+                                sl_error *error);
 
 /* The table of an optional peer's module; NULL if this build lacks it. */
 const void *sl_load_peer_module(sl_arena *arena, const char *name);

@@ -120,7 +120,7 @@ class Reference(c.Structure):
 
 class AdviceOptions(c.Structure):
     _fields_ = _fields(("size", Size), ("digits budget frame deadline", Double), ("watched steppers", c.POINTER(Text)),
-                       ("more interrupt user", Address), ("cases", Text))
+                       ("interrupt user", Address), ("cases", Text))
 
 
 class Candidate(c.Structure):

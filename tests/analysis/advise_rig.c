@@ -185,4 +185,5 @@ TEST(a_case_without_an_answer_is_named_and_a_bad_question_refused) {
     CHECK_HAS(shell("stifflab advise pole.mech --h 3").err, "longer than the whole run");
     CHECK_HAS(shell("stifflab advise pole.mech --h 0.1 -s auto").err, "no fixed cost");
     CHECK_HAS(shell("stifflab advise pole.mech --h 0.1 -s gsl-rk8pd").err, "no fixed cost");
+    CHECK_HAS(shell("stifflab advise dahlquist -s gsl-rk8pd --budget 300").out, "-s gsl-rk8pd");
 }

@@ -4,16 +4,21 @@
 
 static void free_advice(void *advice) { sl_advice_free(advice); }
 
-static const sl_advice *advice_on(const sl_system *system, double t_end, const char *stepper,
-                                  sl_advice_options options) {
+static const sl_advice *advice_among(const sl_system *system, double t_end, const char *stepper,
+                                     sl_advice_options options, const sl_stepper *const *more) {
     sl_error error;
     options.size = sizeof options;
     options.budget = 300;
     options.steppers = (const char *[]){stepper, NULL};
-    sl_advice *advice = sl_advise(system, t_end, &options, &error);
+    sl_advice *advice = sl_advise_among(system, t_end, &options, more, &error);
     REQUIRE(advice, "%s", error.message);
     sl_arena_defer(arena, free_advice, advice);
     return advice;
+}
+
+static const sl_advice *advice_on(const sl_system *system, double t_end, const char *stepper,
+                                  sl_advice_options options) {
+    return advice_among(system, t_end, stepper, options, NULL);
 }
 
 /* Runs the file as the advice says, to the time t. */
@@ -82,8 +87,8 @@ TEST(a_reference_in_doubt_gives_way_to_a_tighter_one) {
     telling.name = "telling";
     telling.step = telling_step;
     has_stepped = false;
-    const sl_advice *advice = advice_on(from_callback(late_decay, NULL), 1, "telling",
-                                        (sl_advice_options){.more = (const sl_stepper *[]){&telling, NULL}});
+    const sl_advice *advice = advice_among(from_callback(late_decay, NULL), 1, "telling", (sl_advice_options){0},
+                                           (const sl_stepper *[]){&telling, NULL});
     REQUIRE(advice->best, "%s", advice->text);
     CHECK_HAS(advice->text, "The first reference was in doubt");
     const sl_load_case *a = sl_adviser_of(advice)->shown;

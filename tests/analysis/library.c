@@ -239,9 +239,7 @@ TEST(missing_advice_has_a_cause) {
     const sl_system *swing = mech("init x=1\nx'=v\nv'=-x");
     const char *const peer[] = {"gsl-rk8pd", NULL};
     int calls = 0;
-    CU_ASSERT_EQUAL(
-        cause_of_no_advice(swing, 1, (sl_advice_options){.steppers = peer, .more = sl_peers, .budget = 300}),
-        SL_CAUSE_NONE);
+    CU_ASSERT_EQUAL(cause_of_no_advice(swing, 1, (sl_advice_options){.budget = 300}), SL_CAUSE_NONE);
     CU_ASSERT_EQUAL(cause_of_no_advice(swing, 1, (sl_advice_options){.steppers = peer}), SL_CAUSE_BAD_INPUT);
     CU_ASSERT_EQUAL(cause_of_no_advice(NULL, 1, (sl_advice_options){0}), SL_CAUSE_BAD_INPUT);
     CU_ASSERT_EQUAL(cause_of_no_advice(swing, NAN, (sl_advice_options){0}), SL_CAUSE_BAD_INPUT);

@@ -259,8 +259,8 @@ TEST(the_fields_of_analyses_keep_their_places) {
     AT(sl_inspection, tables, 1120), AT(sl_inspection, spectrum, 1128), AT(sl_inspection, warnings, 1136);
     AT(sl_advice_options, size, 0), AT(sl_advice_options, digits, 8), AT(sl_advice_options, budget, 16);
     AT(sl_advice_options, frame, 24), AT(sl_advice_options, deadline, 32), AT(sl_advice_options, watched, 40);
-    AT(sl_advice_options, steppers, 48), AT(sl_advice_options, more, 56), AT(sl_advice_options, interrupt, 64);
-    AT(sl_advice_options, user, 72), AT(sl_advice_options, cases, 80);
+    AT(sl_advice_options, steppers, 48), AT(sl_advice_options, interrupt, 56);
+    AT(sl_advice_options, user, 64), AT(sl_advice_options, cases, 72);
     AT(sl_sensitivity, name, 0), AT(sl_sensitivity, value, 8), AT(sl_sensitivity, exponent, 16);
     AT(sl_limiting_mode, state, 0), AT(sl_limiting_mode, t, 8), AT(sl_limiting_mode, eigenvalue, 16);
     AT(sl_limiting_mode, oscillates, 32), AT(sl_limiting_mode, is_estimate, 36);
