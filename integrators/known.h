@@ -20,6 +20,17 @@
 #define SL_SCRATCH(kept, vectors) (kept)
 #endif
 
+/* gcc unrolls a short loop of known length into single numbers. From so many unknowns on, vectors of four are quicker.
+ * So SL_ROLLED then keeps a loop as it is, and SL_BY_FOURS is true. */
+#define SL_FEWEST_BY_FOURS 8
+#if defined(SL_SPECIALISED) && SL_UNKNOWNS >= SL_FEWEST_BY_FOURS
+#define SL_BY_FOURS 1
+#define SL_ROLLED _Pragma("GCC unroll 1")
+#else
+#define SL_BY_FOURS 0
+#define SL_ROLLED
+#endif
+
 /* For a loop over a tableau that is constant in any case. */
 #define SL_ALWAYS_UNROLLED _Pragma("GCC unroll 16")
 

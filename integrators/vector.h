@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Four numbers that are worked on at once, each in a lane of the processor's vector unit. It needs no alignment. */
 typedef double sl_double4 __attribute__((vector_size(32), aligned(8)));
@@ -25,7 +26,9 @@ static inline double sl_rough_power(double x, double power) {
 }
 
 static inline void sl_copy(int n, double *to, const double *from) {
-    for (int i = 0; i < n; i++) to[i] = from[i];
+    int i = 0;
+    for (; SL_BY_FOURS && i + 4 <= n; i += 4) memmove(to + i, from + i, 4 * sizeof *to);
+    for (; i < n; i++) to[i] = from[i];
 }
 
 /* Copies working space from SL_SCRATCH to the vector that it may stand in for. */
@@ -76,6 +79,7 @@ static inline double sl_largest(int n, const double *x) {
 static inline double sl_sum_in_parts(int n, const double *x) {
     double a = -0.0, b = -0.0, c = -0.0, d = -0.0;
     int i = 0;
+    SL_ROLLED
     for (; i + 4 <= n; i += 4) {
         a += x[i];
         b += x[i + 1];

@@ -262,6 +262,7 @@ SL_INLINE double sl_norm(const sl_workspace *workspace, const double *vector) {
     const int n = sl_tested(workspace), in_fours = n / 4 * 4;
     const double *weight = workspace->weight;
     double sum[4] = {-0.0, -0.0, -0.0, -0.0};
+    SL_ROLLED
     for (int i = 0; i < in_fours; i += 4)
         for (int k = 0; k < 4; k++) sum[k] += (vector[i + k] * weight[i + k]) * (vector[i + k] * weight[i + k]);
     double total = (sum[0] + sum[2]) + (sum[1] + sum[3]);

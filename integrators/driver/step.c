@@ -68,11 +68,13 @@ static void weigh_seeds(sl_driver *driver) {
 static void set_weights(sl_driver *driver) {
     sl_workspace *workspace = &driver->workspace;
     const double *x = workspace->x_new;
-    if (workspace->is_scaled)
+    if (workspace->is_scaled) {
         sl_scale_weights(driver);
-    else
+    } else {
+        SL_INDEPENDENT
         for (int i = 0; i < sl_tested(workspace); i++)
             workspace->weight[i] = 1 / (workspace->atols[i] + workspace->rtol * fabs(x[i]));
+    }
     if (workspace->keeps_non_negative && workspace->signs.seeds.count > 0) weigh_seeds(driver);
     if (sl_tested(workspace) == sl_differentials(workspace) || workspace->is_scaled) return;
     const double rounding = algebraic_rounding * sl_largest(sl_tested(workspace), x);

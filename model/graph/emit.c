@@ -1,6 +1,6 @@
 #include "model/graph/emit.h"
 
-#include "model/graph/statements.h"
+#include "model/graph/groups.h"
 #include "support/text.h"
 #include <math.h>
 
@@ -18,7 +18,7 @@ typedef struct {
     const sl_registers *registers;
     const sl_tape *tape;
     sl_statements statements;
-    int *group; /* By operation: the first of those that are done with it, in the lanes of one vector. */
+    const sl_group *const *group_of;
     bool *is_written;
 } writer;
 
@@ -51,67 +51,83 @@ static void add_statement(const writer *w, const char *type, int i) {
     sl_text_add(w->code, ";\n");
 }
 
-static void add_outputs(const writer *w, const char *ending) {
-    for (int k = 0; k < w->tape->output_count; k++) {
+static void add_outputs(const writer *w, int first, const char *ending) {
+    for (int k = first; k < w->tape->output_count; k++) {
         sl_text_add(w->code, "out[%d] = ", k);
         add_operand(w, w->statements.outputs[k]);
         sl_text_add(w->code, "%s;\n", ending);
     }
 }
 
-/* ---- At one point. Divisions, roots and exponentials are dear, so up to four of a kind are done at once. ---- */
+/* ---- At one point ---- */
 
-static void form_groups(const writer *w) {
-    for (int i = 0; i < w->tape->length;) {
-        const sl_op op = w->statements.at[i].op;
-        const bool is_dear = op == SL_DIV || op == SL_SQRT || op == SL_EXP;
-        const int ready = is_dear ? sl_side_by_side(w->tape, &w->statements, i, w->tape->length) : 1;
-        for (int k = 0; k < ready; k++) w->group[i + k] = ready < SL_FEWEST_IN_LANES ? i + k : i + k / 4 * 4;
-        i += ready;
+static void add_vector(const writer *w, const int operands[4]) {
+    for (int lane = 0; lane < 4; lane++) {
+        sl_text_add(w->code, lane > 0 ? ", " : "(sl_double4){");
+        add_operand(w, operands[lane]);
     }
+    sl_text_add(w->code, "}");
 }
 
-/* The last is repeated in the lanes that are left over. */
-static void add_group(const writer *w, int first, int count) {
-    const sl_tape_statement *members = &w->statements.at[first];
-    sl_text_add(w->code, "sl_double4 g%d = ", first);
-    for (int which = 0; which < sl_arity(members->op); which++)
-        for (int k = 0; k < 4; k++) {
-            sl_text_add(w->code, k > 0 ? ", " : which > 0 ? "} / (sl_double4){" : "(sl_double4){");
-            add_operand(w, members[k < count ? k : count - 1].operands[which]);
-        }
-    sl_text_add(w->code, "};\n");
-    if (members->op == SL_EXP) sl_text_add(w->code, "sl_exp4(&g%d);\n", first);
-    if (members->op == SL_SQRT)
-        sl_text_add(w->code, "for (int k = 0; k < 4; k++) g%d[k] = sqrt(g%d[k]);\n", first, first);
-    for (int k = 0; k < count; k++) sl_text_add(w->code, "const double v%d = g%d[%d];\n", first + k, first, k);
+/* The last member is repeated in the lanes that are left over. */
+static void add_group(const writer *w, const sl_group *group) {
+    static const char signs[] = {[SL_ADD] = '+', [SL_SUB] = '-', [SL_MUL] = '*', [SL_DIV] = '/'};
+    const int name = group->members[0];
+    const sl_op op = w->statements.at[name].op;
+    sl_text_add(w->code, "sl_double4 g%d = ", name);
+    for (int k = 0; k < sl_arity(op); k++) {
+        int operands[4];
+        for (int lane = 0; lane < 4; lane++)
+            operands[lane] =
+                w->statements.at[group->members[lane < group->count ? lane : group->count - 1]].operands[k];
+        if (k > 0) sl_text_add(w->code, " %c ", signs[op]);
+        add_vector(w, operands);
+    }
+    sl_text_add(w->code, ";\n");
+    if (op == SL_EXP) sl_text_add(w->code, "sl_exp4(&g%d);\n", name);
+    if (op == SL_SQRT)
+        sl_text_add(w->code, "g%d = (sl_double4){sqrt(g%d[0]), sqrt(g%d[1]), sqrt(g%d[2]), sqrt(g%d[3])};\n", name,
+                    name, name, name, name);
+    for (int lane = 0; lane < group->count; lane++)
+        sl_text_add(w->code, "const double v%d = g%d[%d];\n", group->members[lane], name, lane);
 }
 
 /* Writes operation i with its group, after whatever they need. */
 static void add_operation(const writer *w, int i) {
     if (i < 0 || w->is_written[i]) return;
-    const int first = w->group[i];
-    int end = first;
-    for (; end < w->tape->length && w->group[end] == first; end++) {
-        w->is_written[end] = true;
-        for (int k = 0; k < sl_arity(w->statements.at[end].op); k++)
-            add_operation(w, w->statements.at[end].operands[k] - w->tape->first_result);
+    const sl_group group = w->group_of[i] ? *w->group_of[i] : (sl_group){1, {i}};
+    for (int lane = 0; lane < group.count; lane++) {
+        const sl_tape_statement *member = &w->statements.at[group.members[lane]];
+        w->is_written[group.members[lane]] = true;
+        for (int k = 0; k < sl_arity(member->op); k++) add_operation(w, member->operands[k] - w->tape->first_result);
     }
-    if (end - first > 1)
-        add_group(w, first, end - first);
+    if (group.count > 1)
+        add_group(w, &group);
     else
         add_statement(w, "double", i);
 }
 
-static void add_function(const writer *w, int number) {
+/* Steppers read many rates as vectors, and a processor is slow to read one that was written number by number. */
+static int add_outputs_in_fours(const writer *w) {
+    int k = 0;
+    for (; k + 4 <= w->tape->output_count; k += 4) {
+        sl_text_add(w->code, "*(sl_double4 *)(out + %d) = ", k);
+        add_vector(w, w->statements.outputs + k);
+        sl_text_add(w->code, ";\n");
+    }
+    return k;
+}
+
+static void add_function(const writer *w, sl_function function) {
+    const bool is_short = w->tape->length < SHORT;
     sl_text_add(w->code,
                 "%s void f%d(double t, const double *restrict x, const double *restrict p, double *restrict out) {\n",
-                w->tape->length < SHORT ? "SL_INLINE" : "static __attribute__((noinline))", number);
-    form_groups(w);
+                is_short ? "SL_INLINE" : "static __attribute__((noinline))", function);
     for (int i = 0; i < w->tape->length; i++) /* These take longest, so they start first. */
-        if (w->group[i] != i && w->statements.at[i].op == SL_EXP) add_operation(w, i);
+        if (w->group_of[i] && w->statements.at[i].op == SL_EXP) add_operation(w, i);
     for (int rank = 0; rank < w->tape->length; rank++) add_operation(w, w->tape->natural_order[rank]);
-    add_outputs(w, "");
+    const bool in_fours = function == SL_RATES && !is_short && w->tape->output_count >= SL_FEWEST_BY_FOURS;
+    add_outputs(w, in_fours ? add_outputs_in_fours(w) : 0, "");
     sl_text_add(w->code, "}\n");
 }
 
@@ -128,17 +144,15 @@ static void add_rates_in_lanes(const writer *w) {
     sl_text_add(w->code, "SL_INLINE bool sl_written_rates4(const sl_double4 *times, const sl_double4 *restrict x, "
                          "const double *restrict p, sl_double4 *restrict out) {\nconst sl_double4 t = *times;\n");
     for (int rank = 0; rank < w->tape->length; rank++) add_statement(w, "__auto_type", w->tape->natural_order[rank]);
-    add_outputs(w, " - (sl_double4){0}");
+    add_outputs(w, 0, " - (sl_double4){0}");
     sl_text_add(w->code, "return true;\n}\n");
 }
 
 static writer writer_for(sl_text *code, const sl_registers *registers, const sl_tape *tape) {
-    return (writer){code,
-                    registers,
-                    tape,
-                    sl_statements_of(code->arena, tape),
-                    SL_NEW(code->arena, int, tape->length),
-                    SL_NEW(code->arena, bool, tape->length)};
+    writer w = {code, registers, tape, sl_statements_of(code->arena, tape),
+                .is_written = SL_NEW(code->arena, bool, tape->length)};
+    w.group_of = sl_group_operations(code->arena, tape, &w.statements);
+    return w;
 }
 
 void sl_emit_inline(sl_text *code, const sl_registers *registers, const sl_tape *tapes, const sl_function *functions,
@@ -147,7 +161,7 @@ void sl_emit_inline(sl_text *code, const sl_registers *registers, const sl_tape 
                 TEXT_OF(SL_RECALL_FUNCTION));
     for (int i = 0; i < count; i++) {
         const writer w = writer_for(code, registers, &tapes[functions[i]]);
-        add_function(&w, (int)functions[i]);
+        add_function(&w, functions[i]);
     }
     if (is_short_arithmetic(&tapes[SL_RATES])) {
         const writer w = writer_for(code, registers, &tapes[SL_RATES]);

@@ -7,7 +7,6 @@
  *     exp(x) = 2^m 2^(j / 32) (1 + r + r^2 / 2 + ... + r^6 / 720). */
 #pragma once
 #include "integrators/vector.h"
-#include <string.h>
 
 // clang-format off
 /* 2^(j / 32), and the share of it that rounding has taken away. */

@@ -121,7 +121,7 @@ static const char *source_for(sl_arena *arena, const sl_driver *driver) {
 
 void sl_specialise(sl_arena *arena, sl_driver *driver, sl_compile_effort effort) {
     sl_arena *scratch = sl_arena_child(arena);
-    const sl_code_kind kind = driver->workspace.n < 8 ? SL_NATIVE_SCALAR : SL_NATIVE_VECTOR;
+    const sl_code_kind kind = driver->workspace.n < SL_FEWEST_BY_FOURS ? SL_NATIVE_SCALAR : SL_NATIVE_VECTOR;
     const module *m = sl_compile_and_load(arena, source_for(scratch, driver), "module", kind, effort);
     sl_arena_free(scratch);
     m->link(import_addresses, driver);

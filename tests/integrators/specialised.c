@@ -47,13 +47,15 @@ LONG_TEST(so_are_they_on_kinetics_constraints_and_a_long_band) {
     check_same("init u[1..150]=[j]/150\nu0=0\nu151=0\nu[1..150]'=1e3*(u[j-1]-2*u[j]+u[j+1])-u[j]^3\n@ total=1", "bdf");
 }
 
-/* Groups of five, three and seven, of which some members wait for others; and rates that are constant or hold t. */
+/* Groups of five, three and seven, of which some members wait for others; rates that are constant or hold t; and groups
+ * that spread to sums and products. */
 LONG_TEST(so_are_they_where_operations_are_gathered_into_lanes) {
     check_same("init u[1..5]=[j]\nr[1..3]=sqrt(u[j]^2+u[j+1]^2)\ne[1..7]=exp(-u1*[j]/9)\n"
                "u[1..3]'=e[j]/r[j]-u[j]/(1+exp(-e[j+3]))\nu4'=e7/(2+u5/u4)\nu5'=-sqrt(sqrt(u5)+r1)/9\n@ total=2",
                "dopri5");
     check_same("par k=3\ninit x=1\nx'=-k*x*y+t/(1+x)\ny'=2\nz'=k*k\nw'=x\n@ total=2", "radau");
     check_same("hodgkin-huxley", "radau");
+    check_same("pleiades", "dop853");
 }
 
 TEST(rough_powers_are_near_and_never_fall_as_the_number_rises) {
